@@ -1,0 +1,201 @@
+//! The `/chat/completions` protocol. A provider that speaks it declares only its [`Dialect`].
+
+mod answer;
+mod thinking;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use serde_json::{Value, json};
+
+use crate::{BackendError, Chat, Endpoint, ErrorKind, Http, Meter, Response};
+
+pub(crate) const PATH: &str = "/chat/completions";
+
+/// Prose and code run at about four characters a token, so twice that suggests lost text.
+const SUSPECT_CHARS_PER_TOKEN: u64 = 8;
+/// No server's context is so small that it would cut a shorter prompt.
+const SHORTEST_CUT_PROMPT: u64 = 8000;
+
+/// The ways in which servers differ.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Dialect {
+    pub(crate) cap_field: CapField,
+    pub(crate) schema: SchemaPlace,
+}
+
+/// The field that caps the answer's length.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CapField {
+    MaxTokens,
+    MaxCompletionTokens,
+}
+
+/// Where the answer's schema goes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SchemaPlace {
+    ResponseFormat,
+    Prompt,
+}
+
+/// One model on one server.
+#[derive(Debug)]
+pub(crate) struct Completions {
+    http: Http,
+    endpoint: Endpoint,
+    model: Option<String>,
+    max_tokens: u32,
+    /// Starts as declared, and follows what the server turns out to accept.
+    dialect: Mutex<Dialect>,
+}
+
+enum Outcome {
+    Answer(String),
+    AskAgainIn(Dialect),
+}
+
+impl Completions {
+    pub(crate) fn new(
+        http: Http,
+        endpoint: Endpoint,
+        model: Option<String>,
+        max_tokens: u32,
+        dialect: Dialect,
+    ) -> Result<Self, BackendError> {
+        if max_tokens == 0 {
+            let cause = "A cap of 0 tokens leaves no room for an answer";
+            let remedy = "Raise DESCARTES_MAX_TOKENS";
+            return Err(BackendError::new(ErrorKind::Configuration, cause, remedy));
+        }
+        let model = model.map(|name| name.trim().to_owned()).filter(|name| !name.is_empty());
+        Ok(Self { http, endpoint, model, max_tokens, dialect: Mutex::new(dialect) })
+    }
+
+    pub(crate) fn model(&self) -> String {
+        self.model.clone().unwrap_or_else(|| format!("the model at {}", self.endpoint.host()))
+    }
+
+    pub(crate) async fn complete(
+        &self,
+        chat: &Chat,
+        meter: &Meter,
+    ) -> Result<String, BackendError> {
+        let mut dialect = *self.dialect();
+        // Each of the dialect's fields changes in one direction only, so this ends.
+        loop {
+            let body = self.request(chat, dialect);
+            let read = |response: &Response<'_>| self.read(response, chat, dialect, meter);
+            match self.http.post(&self.endpoint, &body, meter, read).await? {
+                Outcome::AskAgainIn(other) => dialect = other,
+                Outcome::Answer(text) => {
+                    if chat.schema.is_some() {
+                        *self.dialect() = dialect;
+                    } else {
+                        self.dialect().cap_field = dialect.cap_field;
+                    }
+                    return Ok(text);
+                }
+            }
+        }
+    }
+
+    fn dialect(&self) -> MutexGuard<'_, Dialect> {
+        self.dialect.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// No temperature is sent: reasoning models reject any but their own.
+    fn request(&self, chat: &Chat, dialect: Dialect) -> Value {
+        let mut body = json!({});
+        if let Some(model) = &self.model {
+            body["model"] = json!(model);
+        }
+        let cap_field = match dialect.cap_field {
+            CapField::MaxTokens => "max_tokens",
+            CapField::MaxCompletionTokens => "max_completion_tokens",
+        };
+        body[cap_field] = json!(self.max_tokens);
+
+        let mut system = chat.system.clone();
+        match (&chat.schema, dialect.schema) {
+            (Some(shape), SchemaPlace::ResponseFormat) => {
+                body["response_format"] = json!({
+                    "type": "json_schema",
+                    "json_schema": {"name": shape.name, "strict": true, "schema": shape.schema},
+                });
+            }
+            (Some(shape), SchemaPlace::Prompt) => {
+                system +=
+                    &format!("\n\nReply only with JSON that fits this schema:\n{}", shape.schema);
+            }
+            (None, _) => {}
+        }
+
+        let mut turns = vec![("system", system), ("user", chat.user.clone())];
+        if let Some(correction) = &chat.correction {
+            turns.push(("assistant", correction.bad_reply.clone()));
+            turns.push(("user", correction.request()));
+        }
+        body["messages"] =
+            turns.into_iter().map(|(role, text)| json!({"role": role, "content": text})).collect();
+        body
+    }
+
+    fn read(
+        &self,
+        response: &Response<'_>,
+        chat: &Chat,
+        dialect: Dialect,
+        meter: &Meter,
+    ) -> Result<Outcome, BackendError> {
+        if let Some(body) = response.body() {
+            self.record_usage(&body["usage"], chat, meter);
+        }
+        match response.json() {
+            Ok(body) => answer::read(body, self).map(Outcome::Answer),
+            Err(error) if error.kind() == ErrorKind::Rejected => {
+                let complaint = response.body().map(Value::to_string).unwrap_or_default();
+                let other = dialect.after_complaint(&complaint, chat).ok_or(error)?;
+                if other.schema != dialect.schema {
+                    let host = self.endpoint.host();
+                    meter
+                        .warn(format!("{host} rejected a reply schema, so it went in the prompt."));
+                }
+                Ok(Outcome::AskAgainIn(other))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn record_usage(&self, usage: &Value, chat: &Chat, meter: &Meter) {
+        let input = usage["prompt_tokens"].as_u64().unwrap_or(0);
+        meter.record_tokens(input, usage["completion_tokens"].as_u64().unwrap_or(0));
+        if let Some(dollars) = usage["cost"].as_f64() {
+            meter.record_cost(dollars);
+        }
+        // Ollama drops what does not fit its context, and only this count gives that away.
+        let visible = chat.system.chars().chain(chat.user.chars()).filter(|c| !c.is_whitespace());
+        let sent = visible.count() as u64;
+        if input > 0 && sent > SHORTEST_CUT_PROMPT && input < sent / SUSPECT_CHARS_PER_TOKEN {
+            meter.warn(format!(
+                "{} counted far fewer tokens than it was sent, so it may have dropped part of a \
+                 prompt. Give the model a larger context (OLLAMA_CONTEXT_LENGTH for Ollama).",
+                self.endpoint.host()
+            ));
+        }
+    }
+}
+
+impl Dialect {
+    /// The dialect to try next, if the server objected to a field that has an alternative.
+    fn after_complaint(self, complaint: &str, chat: &Chat) -> Option<Self> {
+        let names = |words: &[&str]| words.iter().any(|word| complaint.contains(word));
+        if self.cap_field == CapField::MaxTokens
+            && names(&["max_tokens"])
+            && names(&["unsupported_parameter", "max_completion_tokens"])
+        {
+            return Some(Self { cap_field: CapField::MaxCompletionTokens, ..self });
+        }
+        let sent_schema = chat.schema.is_some() && self.schema == SchemaPlace::ResponseFormat;
+        (sent_schema && names(&["response_format", "json_schema"]))
+            .then_some(Self { schema: SchemaPlace::Prompt, ..self })
+    }
+}
