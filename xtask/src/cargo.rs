@@ -1,0 +1,85 @@
+//! What cargo knows about the workspace.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::process;
+
+/// The workspace, as `cargo metadata` describes it.
+#[derive(Deserialize)]
+pub(crate) struct Workspace {
+    pub(crate) target_directory: PathBuf,
+    pub(crate) packages: Vec<Package>,
+}
+
+/// A member of the workspace.
+#[derive(Deserialize)]
+pub(crate) struct Package {
+    pub(crate) name: String,
+    pub(crate) dependencies: Vec<Dependency>,
+}
+
+/// A direct dependency, of any kind.
+#[derive(Deserialize)]
+pub(crate) struct Dependency {
+    pub(crate) name: String,
+}
+
+/// How a binary is built.
+#[derive(Clone, Copy)]
+pub(crate) enum Profile {
+    /// As `cargo test --workspace` builds it, so that the two share every dependency.
+    Test,
+    /// As users get it.
+    Release,
+}
+
+fn cargo() -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    // `cargo run` describes this package in variables that some build scripts watch. Passing them
+    // on would rebuild those crates, and again on the next plain build.
+    for (name, _) in env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(&name);
+        }
+    }
+    command
+}
+
+pub(crate) fn workspace() -> Result<Workspace> {
+    let json = process::output(cargo().args(["metadata", "--no-deps", "--format-version=1"]))?;
+    Ok(serde_json::from_str(&json)?)
+}
+
+/// The names of `package` and of every crate that it links, on any platform.
+pub(crate) fn linked_crates(package: &str) -> Result<Vec<String>> {
+    let tree = process::output(
+        cargo()
+            .args(["tree", "--package", package, "--all-features", "--target=all"])
+            .args(["--edges=normal,no-proc-macro", "--prefix=none"]),
+    )?;
+    Ok(tree.lines().filter_map(|line| line.split(' ').next()).map(str::to_owned).collect())
+}
+
+/// Builds the `descartes` binary and returns where cargo put it.
+pub(crate) fn build_descartes(profile: Profile) -> Result<PathBuf> {
+    let selection = match profile {
+        Profile::Test => ["--workspace", "--bins", "--tests"],
+        Profile::Release => ["--release", "--package=descartes-cli", "--bins"],
+    };
+    let messages = process::output(
+        cargo().args(["build", "--message-format=json-render-diagnostics"]).args(selection),
+    )?;
+    messages
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+        .filter(|built| built["target"]["name"] == "descartes" && built["profile"]["test"] == false)
+        .find_map(|built| built["executable"].as_str().map(PathBuf::from))
+        .context("cargo built no `descartes` binary")
+}

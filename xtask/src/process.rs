@@ -1,0 +1,54 @@
+//! Running other programs.
+
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+
+/// Runs a command to its end and returns its standard output. Its standard error passes through.
+pub(crate) fn output(command: &mut Command) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .with_context(|| format!("could not start `{program}`: is it installed and on PATH?"))?;
+    ensure!(output.status.success(), "`{program}` failed ({})", output.status);
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// A child process that does not outlive this value.
+pub(crate) struct Running(pub(crate) Child);
+
+impl Running {
+    pub(crate) fn spawn(command: &mut Command) -> Result<Self> {
+        let program = command.get_program().display().to_string();
+        Ok(Self(command.spawn().with_context(|| format!("could not start `{program}`"))?))
+    }
+
+    /// Whether the process has ended. An unsuccessful end is an error.
+    pub(crate) fn has_succeeded(&mut self) -> Result<bool> {
+        match self.0.try_wait()? {
+            Some(status) if !status.success() => bail!("the process failed ({status})"),
+            status => Ok(status.is_some()),
+        }
+    }
+
+    /// Waits for the process to end successfully.
+    pub(crate) fn finish(mut self, patience: Duration) -> Result<()> {
+        let start = Instant::now();
+        while !self.has_succeeded()? {
+            ensure!(start.elapsed() < patience, "the process did not end within {patience:?}");
+            thread::sleep(Duration::from_millis(10));
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Either call fails only when the process is already gone.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
