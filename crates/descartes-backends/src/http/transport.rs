@@ -65,6 +65,7 @@ impl<'a> Connection<'a> {
 
 fn build_client(tls: bool, loopback: bool) -> reqwest::Result<Client> {
     // This fails only if the program has already chosen a provider, which then stands.
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is simple to build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let builder = || -> ClientBuilder {
         let builder = Client::builder()
