@@ -22,6 +22,8 @@ pub(crate) struct Workspace {
 pub(crate) struct Package {
     pub(crate) name: String,
     pub(crate) dependencies: Vec<Dependency>,
+    /// `None` unless the manifest restricts publishing, as those of tools and benchmarks do.
+    pub(crate) publish: Option<Vec<String>>,
 }
 
 /// A direct dependency, of any kind.

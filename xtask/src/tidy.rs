@@ -55,7 +55,7 @@ pub(crate) fn run() -> Result<()> {
 fn layering_faults(packages: &[Package]) -> Vec<String> {
     let layer = |name: &str| LAYERS.iter().position(|layer| *layer == name);
     let mut faults = Vec::new();
-    for Package { name, dependencies } in packages {
+    for Package { name, dependencies, publish } in packages {
         match layer(name) {
             Some(own) => faults.extend(
                 dependencies
@@ -63,7 +63,7 @@ fn layering_faults(packages: &[Package]) -> Vec<String> {
                     .filter(|dependency| layer(&dependency.name).is_some_and(|other| other > own))
                     .map(|below| format!("{name} depends on {}, which is below it", below.name)),
             ),
-            None if name.starts_with("descartes-") && name != "descartes-benches" => {
+            None if publish.is_none() => {
                 faults.push(format!("{name} has no layer: add it to LAYERS in {}", file!()));
             }
             None => {}
@@ -85,7 +85,8 @@ mod tests {
     use crate::cargo::Dependency;
 
     fn package(name: &str, dependency: &str) -> Package {
-        Package { name: name.into(), dependencies: vec![Dependency { name: dependency.into() }] }
+        let dependencies = vec![Dependency { name: dependency.into() }];
+        Package { name: name.into(), dependencies, publish: None }
     }
 
     #[test]
@@ -93,7 +94,7 @@ mod tests {
         let faults = layering_faults(&[
             package("descartes-engine", "descartes-core"),
             package("descartes-core", "descartes-repo"),
-            package("xtask", "descartes-cli"),
+            Package { publish: Some(Vec::new()), ..package("xtask", "descartes-cli") },
         ]);
         assert_eq!(faults, ["descartes-core depends on descartes-repo, which is below it"]);
     }
