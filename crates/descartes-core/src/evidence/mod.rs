@@ -1,0 +1,86 @@
+//! What an inquiry asks of the evidence, and an in-memory source that answers it.
+
+mod corpus;
+mod passage;
+mod plan_filter;
+mod reference;
+mod search;
+
+use std::sync::Arc;
+
+pub use corpus::Corpus;
+pub use passage::{Document, Gathered, Origin, Passage, Realm, Topic};
+pub use plan_filter::PlanFilter;
+pub use reference::{Presence, Reference, ReferenceKind};
+pub use search::{Hit, Scope, Search, Tally, Target};
+
+use crate::{Failure, Reply, RequestId};
+
+/// The source name of the text that a caller passes beside the plan.
+pub const CONTEXT: &str = "context";
+
+/// Where evidence comes from. The verifier trusts what this returns and nothing that a model says.
+///
+/// A plan is no evidence for itself, so a source passes each text through the [`PlanFilter`] that it
+/// is given before it searches or quotes it.
+pub trait Evidence {
+    /// Looks up the paths and names that `plan` mentions. The default checks nothing.
+    fn check(&self, plan: &str, filter: &PlanFilter) -> Result<Vec<Reference>, Failure> {
+        let _ = (plan, filter);
+        Ok(Vec::new())
+    }
+
+    /// Finds the passages that bear on a topic, best first.
+    fn gather(&self, topic: &Topic, filter: &PlanFilter) -> Result<Gathered, Failure>;
+
+    /// Returns the whole text of a cited source. The verifier applies the plan filter itself.
+    fn read(&self, source: &str) -> Result<Document, Failure>;
+
+    /// Counts the lines, or paths, that hold a literal.
+    fn count(&self, search: &Search, filter: &PlanFilter) -> Result<Tally, Failure>;
+}
+
+/// One question to the evidence.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Query {
+    /// See [`Evidence::check`].
+    Check(Arc<str>),
+    /// See [`Evidence::gather`].
+    Gather(Topic),
+    /// See [`Evidence::read`].
+    Read(String),
+    /// See [`Evidence::count`].
+    Count(Search),
+}
+
+/// A pending [`Query`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lookup {
+    pub(crate) id: RequestId,
+    pub(crate) query: Query,
+    pub(crate) filter: Arc<PlanFilter>,
+}
+
+impl Lookup {
+    /// The id under which the reply is handed back.
+    pub fn id(&self) -> RequestId {
+        self.id
+    }
+
+    /// What is asked.
+    pub fn query(&self) -> &Query {
+        &self.query
+    }
+
+    /// Puts the query to `evidence`. A failure is a reply too.
+    pub fn answer_from(&self, evidence: &(impl Evidence + ?Sized)) -> Reply {
+        match &self.query {
+            Query::Check(plan) => evidence.check(plan, &self.filter).map(Reply::Checked),
+            Query::Gather(topic) => evidence.gather(topic, &self.filter).map(Reply::Gathered),
+            Query::Read(source) => evidence.read(source).map(Reply::Read),
+            Query::Count(search) => evidence.count(search, &self.filter).map(Reply::Counted),
+        }
+        .unwrap_or_else(Reply::Failed)
+    }
+}

@@ -1,0 +1,125 @@
+//! Keeps copies of the plan out of the evidence.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use crate::plan;
+use crate::text::{Squeezed, squeeze};
+
+/// Shorter lines, such as `## Steps`, are found in many texts that are no copy.
+const TELLING_LINE_CHARS: usize = 16;
+/// A text with this many of the plan's sentences is a copy, even of a long plan.
+const TELLING_LINES: usize = 3;
+
+/// Blanks copies of a plan within other texts, so that the plan cannot vouch for itself.
+///
+/// A copy is recognised by the plan's prose. Code that the plan merely quotes stays evidence.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PlanFilter {
+    /// Each version of the plan that has prose, without white space.
+    versions: Vec<String>,
+    lines: BTreeSet<String>,
+    sentences: BTreeSet<String>,
+}
+
+impl PlanFilter {
+    /// A filter for this plan. [`PlanFilter::default`] filters nothing.
+    pub fn new(plan: &str) -> Self {
+        let mut filter = Self::default();
+        filter.add(plan);
+        filter
+    }
+
+    /// Covers another version of the plan too.
+    pub(crate) fn add(&mut self, plan: &str) {
+        let mut has_prose = false;
+        for line in plan::lines(plan) {
+            let key = line_key(line.text);
+            if !line.is_code && is_prose(line.text) {
+                has_prose = true;
+                if key.len() >= TELLING_LINE_CHARS {
+                    self.sentences.insert(key.clone());
+                }
+            }
+            self.lines.insert(key);
+        }
+        let whole = squeeze(plan);
+        if has_prose && whole.len() >= TELLING_LINE_CHARS {
+            self.versions.push(whole);
+        }
+    }
+
+    /// Returns `text` with every copy of the plan blanked. Line numbers do not change.
+    ///
+    /// This takes a few passes over the text, so in a large tree apply it only to files that match.
+    pub fn apply<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if self.versions.is_empty() {
+            return Cow::Borrowed(text);
+        }
+        let mut copies = self.whole_copies(text);
+        copies.extend(self.partial_copies(text));
+        if copies.is_empty() {
+            return Cow::Borrowed(text);
+        }
+        copies.sort_by_key(|copy| copy.start);
+        let mut kept = String::with_capacity(text.len());
+        let mut done = 0;
+        for copy in copies {
+            let start = copy.start.max(done);
+            let end = copy.end.max(start);
+            kept.push_str(&text[done..start]);
+            kept.extend(text[start..end].matches('\n'));
+            done = end;
+        }
+        kept.push_str(&text[done..]);
+        Cow::Owned(kept)
+    }
+
+    /// Exact copies, however they are wrapped or indented.
+    fn whole_copies(&self, text: &str) -> Vec<Range<usize>> {
+        if self.versions.iter().all(|version| version.len() > text.len()) {
+            return Vec::new();
+        }
+        let squeezed = Squeezed::new(text);
+        self.versions.iter().flat_map(|version| squeezed.find_all(version)).collect()
+    }
+
+    /// Earlier drafts and excerpts: runs of the plan's lines that include one of its sentences.
+    fn partial_copies(&self, text: &str) -> Vec<Range<usize>> {
+        let mut runs = Vec::new();
+        let mut seen = BTreeSet::new();
+        let (mut start, mut end, mut has_sentence) = (0, 0, false);
+        for line in text.split_inclusive('\n') {
+            let key = line_key(line);
+            if let Some(sentence) = self.sentences.get(&key) {
+                seen.insert(sentence);
+                has_sentence = true;
+            } else if !key.is_empty() && !self.lines.contains(&key) {
+                runs.extend(has_sentence.then_some(start..end));
+                (start, has_sentence) = (end + line.len(), false);
+            }
+            end += line.len();
+        }
+        runs.extend(has_sentence.then_some(start..end));
+        let is_copy = seen.len() >= TELLING_LINES || seen.len() * 2 >= self.sentences.len();
+        if is_copy { runs } else { Vec::new() }
+    }
+}
+
+/// A line without its white space and the marks that quoting, commenting or listing adds.
+fn line_key(line: &str) -> String {
+    squeeze(plan::without_marker(line.trim_start_matches([' ', '\t', '>', '/', '#'])))
+}
+
+/// Tells a sentence from a line of code that a plan shows without a fence.
+fn is_prose(line: &str) -> bool {
+    let line = plan::without_marker(line).trim();
+    let outside_ticks: String = line.split('`').step_by(2).collect();
+    let ends_as_code = line.ends_with([';', '{', '}']);
+    let is_assignment = outside_ticks.split_whitespace().take(4).any(|word| word.contains('='));
+    let words = outside_ticks.split_whitespace().filter(|word| {
+        word.trim_matches(|c: char| ".,:*!?".contains(c)).chars().all(char::is_alphabetic)
+    });
+    !ends_as_code && !is_assignment && (words.count() >= 3 || !outside_ticks.is_ascii())
+}

@@ -1,0 +1,84 @@
+//! What the reference check says of each name in a plan.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Search, Tally};
+
+/// What sort of thing a plan names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ReferenceKind {
+    /// A file or folder, with or without a line number.
+    Path,
+    /// A function or method.
+    Function,
+    /// A type, or one of its variants.
+    Type,
+    /// A constant.
+    Constant,
+    /// Any other name in code.
+    Symbol,
+    /// A key of a configuration file.
+    ConfigKey,
+    /// An environment variable.
+    EnvVar,
+    /// A command-line flag.
+    Flag,
+    /// A package script, or a make or just target.
+    Script,
+    /// A dependency, with or without a version.
+    Dependency,
+}
+
+/// Whether a thing that a plan names is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Presence {
+    /// It exists.
+    Found,
+    /// The plan creates it.
+    Planned,
+    /// It was not found, but the plan may not rely on it. Never blocks.
+    Unsure,
+    /// The plan relies on it, and a complete search says that it does not exist.
+    Missing,
+}
+
+/// One name in a plan, checked against the repository.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Reference {
+    /// The name, as the plan writes it.
+    pub reference: String,
+    /// The plan's line, from 1.
+    pub line: usize,
+    /// What sort of thing it is.
+    pub kind: ReferenceKind,
+    /// Whether it is there.
+    pub status: Presence,
+    /// The reason, or where it was found.
+    pub why: String,
+    /// The real name that the plan probably means.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suggestion: Option<String>,
+    /// The search behind [`Presence::Missing`], which [`Evidence::count`](super::Evidence::count)
+    /// can repeat. Without a complete one, an inquiry takes the reference as unsure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<(Search, Tally)>,
+}
+
+impl Reference {
+    /// A finding with no suggestion and no proof.
+    pub fn new(
+        reference: impl Into<String>,
+        line: usize,
+        kind: ReferenceKind,
+        status: Presence,
+        why: impl Into<String>,
+    ) -> Self {
+        let (reference, why) = (reference.into(), why.into());
+        Self { reference, line, kind, status, why, suggestion: None, proof: None }
+    }
+}

@@ -1,0 +1,139 @@
+//! Literal searches, whose counts prove absence and uniqueness.
+
+use globset::{GlobBuilder, GlobSet};
+use serde::{Deserialize, Serialize};
+
+use crate::{Failure, text};
+
+/// What a [`Search`] looks through.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Target {
+    /// The lines of files: those that hold the literal are counted.
+    #[default]
+    Lines,
+    /// The paths of files: those equal to the literal, or inside a folder equal to it, are counted.
+    Paths,
+}
+
+/// A case-sensitive search for a literal.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Search {
+    /// The text to find.
+    pub literal: String,
+    /// A glob that narrows the files. `None` is the `context` and the whole repository.
+    pub within: Option<String>,
+    /// Lines or paths.
+    pub target: Target,
+}
+
+impl Search {
+    /// Counts the lines that hold `literal`, in the files that match the glob `within`.
+    pub fn lines(literal: impl Into<String>, within: Option<String>) -> Self {
+        Self { literal: literal.into(), within, target: Target::Lines }
+    }
+
+    /// Counts the files at or under `path`.
+    pub fn path(path: impl Into<String>) -> Self {
+        Self { literal: path.into(), within: None, target: Target::Paths }
+    }
+
+    /// The files that the search covers.
+    ///
+    /// # Errors
+    /// If the glob is not valid.
+    pub fn scope(&self) -> Result<Scope, Failure> {
+        let Some(within) = &self.within else { return Ok(Scope(None)) };
+        let invalid = |error| Failure::new(format!("`in` is not a valid glob: {error}"));
+        let slashed = within.trim().replace('\\', "/");
+        let glob = slashed.trim_start_matches("./").trim_matches('/');
+        if glob.is_empty() || glob == "." {
+            return Ok(Scope(None));
+        }
+        let anchor = if glob.contains('/') { "" } else { "**/" };
+        // Brackets are common in real paths, such as `app/[id]/page.tsx`.
+        let verbatim = globset::escape(glob);
+        let mut set = GlobSet::builder();
+        for pattern in [glob, &verbatim] {
+            for suffix in ["", "/**"] {
+                let pattern = format!("{anchor}{pattern}{suffix}");
+                set.add(
+                    GlobBuilder::new(&pattern).literal_separator(true).build().map_err(invalid)?,
+                );
+            }
+        }
+        Ok(Scope(Some(set.build().map_err(invalid)?)))
+    }
+
+    /// Whether the literal, read as a path, names the file at `path` or a folder above it.
+    pub fn names_path(&self, path: &str) -> bool {
+        let wanted = self.literal.trim().trim_start_matches("./").trim_end_matches('/');
+        let is_whole = |(at, _): (usize, &str)| {
+            let starts = at == 0 || (self.target == Target::Lines && path[..at].ends_with('/'));
+            starts && matches!(path.as_bytes().get(at + wanted.len()), None | Some(b'/'))
+        };
+        !wanted.is_empty() && path.match_indices(wanted).any(is_whole)
+    }
+}
+
+/// A compiled glob. One without a slash matches at any depth, and a folder covers all below it.
+#[derive(Clone, Debug)]
+pub struct Scope(Option<GlobSet>);
+
+impl Scope {
+    /// Whether the source, a path with forward slashes or `context`, is searched.
+    pub fn contains(&self, source: &str) -> bool {
+        self.0.as_ref().is_none_or(|globs| globs.is_match(source))
+    }
+}
+
+/// A line, or a path, that a [`Search`] found.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The file, or `context`.
+    pub source: String,
+    /// The line, from 1; 0 for a path.
+    pub line: usize,
+    /// The start of the line's text.
+    pub text: String,
+}
+
+/// The result of a [`Search`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tally {
+    /// How many lines or paths matched.
+    pub count: usize,
+    /// The first few of them, in order of source and line.
+    pub hits: Vec<Hit>,
+    /// How many sources in scope were searched.
+    pub searched: usize,
+    /// How many files in scope are never evidence: binaries, secrets, plans and links that leave.
+    pub excluded: usize,
+    /// How many files or folders in scope could not be searched. Any makes the count no proof.
+    pub unread: usize,
+    /// A file in scope that [`Search::names_path`]. No mention of a path does not show its absence.
+    pub named_file: Option<String>,
+}
+
+impl Tally {
+    const KEPT_HITS: usize = 8;
+    const HIT_CHARS: usize = 160;
+
+    /// Counts one match, and keeps it if it is among the first few.
+    pub fn record(&mut self, source: &str, line: usize, text: &str) {
+        self.count += 1;
+        if self.hits.len() < Self::KEPT_HITS {
+            let text = text::clip(text.trim(), Self::HIT_CHARS).into_owned();
+            self.hits.push(Hit { source: source.to_owned(), line, text });
+        }
+    }
+
+    /// Whether the search covered something, and all that it was meant to.
+    pub fn is_complete(&self) -> bool {
+        self.searched > 0 && self.unread == 0
+    }
+}

@@ -1,0 +1,96 @@
+//! Judge: a model sees claims and evidence, but not the plan, which could persuade it.
+
+use std::collections::BTreeMap;
+
+use super::Inquiry;
+use super::wave::{self, Exchange, Purpose, Wave};
+use crate::ledger::{Entry, Exhibits, State};
+use crate::panel::Ballot;
+use crate::proposal::JudgeReply;
+use crate::task::{self, Body, Decoded, Excerpt, Judge, Listed};
+use crate::{DoubtId, Kind};
+
+const DOUBTS_PER_TASK: usize = 8;
+const MOST_KNOWN: usize = 10;
+
+impl Inquiry {
+    pub(super) fn ask_judge(&mut self) -> Option<Wave> {
+        let waiting = self.ledger.iter().filter_map(|entry| match &entry.state {
+            State::Judging(exhibits) => Some((entry, exhibits)),
+            _ => None,
+        });
+        // The evidence for a `plan` doubt is the plan, so those are judged apart.
+        let (of_plan, others): (Vec<_>, Vec<_>) =
+            waiting.partition(|(entry, _)| entry.subject.kind == Kind::Plan);
+        let batches = others.chunks(DOUBTS_PER_TASK).chain(of_plan.chunks(DOUBTS_PER_TASK));
+        let bodies: Vec<Body> = batches.map(|batch| Body::Judge(self.judge_body(batch))).collect();
+        let requests: Vec<_> =
+            bodies.into_iter().flat_map(|body| self.tasks_for_all(body)).collect();
+        (!requests.is_empty()).then(|| Wave::new(Purpose::Judge, requests))
+    }
+
+    fn judge_body(&self, batch: &[(&Entry, &Exhibits)]) -> Judge {
+        let is_for_agent = self.brief.is_for_agent();
+        let passages: Vec<_> = batch
+            .iter()
+            .map(|(entry, exhibits)| (self.topic_of(entry).query(), &exhibits.passages[..]))
+            .collect();
+        let (mut evidence, evidence_left_out) =
+            task::fit(&passages, task::EVIDENCE_CHARS, is_for_agent);
+        let mut counts: Vec<&str> =
+            batch.iter().flat_map(|(_, it)| &it.counts).map(String::as_str).collect();
+        counts.sort_unstable();
+        counts.dedup();
+        if !counts.is_empty() {
+            evidence.push(Excerpt { source: "search".into(), line: None, text: counts.join("\n") });
+        }
+
+        // The answers in doubt come first, then the latest findings. An agent remembers its own.
+        let parents = batch.iter().filter_map(|(entry, _)| entry.parent).map(|id| &self.ledger[id]);
+        let mut known = BTreeMap::new();
+        for entry in parents.chain(self.ledger.iter().rev()).filter(|entry| entry.is_knowledge()) {
+            if is_for_agent || known.len() == MOST_KNOWN {
+                break;
+            }
+            known.insert(entry.id, Listed::knowledge(entry));
+        }
+        let doubts = batch.iter().map(|(entry, _)| Listed::to_judge(entry)).collect();
+        Judge { known: known.into_values().collect(), evidence, evidence_left_out, doubts }
+    }
+
+    pub(super) fn apply_judge(&mut self, exchanges: Vec<Exchange>) {
+        let mut ballots = BTreeMap::<DoubtId, Vec<Ballot>>::new();
+        for (task, reply) in wave::tasks(exchanges) {
+            let unanswered = reply.as_ref().err().cloned().map_or(Ballot::Blank, Ballot::Failed);
+            let mut cast = match reply {
+                Ok(Decoded::Judge(reply)) => self.take_judgement(reply),
+                _ => BTreeMap::new(),
+            };
+            for id in task.doubt_ids() {
+                ballots
+                    .entry(id)
+                    .or_default()
+                    .push(cast.remove(&id).unwrap_or_else(|| unanswered.clone()));
+            }
+        }
+        for (id, ballots) in ballots {
+            // The user may have answered in the meantime.
+            if matches!(self.ledger[id].state, State::Judging(_)) {
+                self.ledger[id].state = State::Proposed { ballots, is_early: false };
+            }
+        }
+    }
+
+    /// Records a reply's follow-ups and edits, and returns its answers.
+    fn take_judgement(&mut self, reply: JudgeReply) -> BTreeMap<DoubtId, Ballot> {
+        let mut cast = BTreeMap::new();
+        for mut answer in reply.answers {
+            let Some(id) = answer.id else { continue };
+            let follow_ups = std::mem::take(&mut answer.follow_ups);
+            self.ledger.record(follow_ups, Some(id), self.ledger[id].pass, &self.plan);
+            cast.insert(id, Ballot::Cast(answer));
+        }
+        self.keep_early_edits(reply.edits);
+        cast
+    }
+}

@@ -1,0 +1,276 @@
+//! The state machine. Each step of the loop has a file, with a function that asks for its wave and
+//! one that applies the replies.
+
+mod check;
+mod decide;
+mod draft;
+mod gather;
+mod judge;
+mod note;
+mod prune;
+mod raise;
+mod report;
+mod revise;
+mod run;
+mod settle;
+mod wave;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use draft::Drafting;
+use revise::Change;
+use wave::{Purpose, Wave};
+
+use crate::evidence::{Lookup, PlanFilter, Query, Reference};
+use crate::ledger::{Ledger, Open, State};
+use crate::plan::Plan;
+use crate::task::Body;
+use crate::{
+    AppliedEdit, Audience, Brief, BriefError, Failure, Reply, ReplyError, Request, RequestId, Stop,
+    Task,
+};
+
+/// One run of the doubt loop. It does no I/O.
+///
+/// Take [`pending`](Self::pending), and give each request's reply to
+/// [`handle_reply`](Self::handle_reply), until [`is_finished`](Self::is_finished). Any method may be
+/// called at any time, and one that returns an error has changed nothing.
+///
+/// Requests come in waves. A wave's replies are applied in request order once all are in, so the
+/// outcome never depends on their arrival. The same [`Brief`] and the same calls give the same run,
+/// which is how a run is stored: it is replayed, through the verifier, and never deserialised.
+#[derive(Clone, Debug)]
+pub struct Inquiry {
+    brief: Brief,
+    plan: Plan,
+    drafting: Drafting,
+    filter: Arc<PlanFilter>,
+    ledger: Ledger,
+    /// `None` exactly when the run is finished.
+    wave: Option<Wave>,
+    requests_issued: u32,
+    halt: Option<Halt>,
+    passes: u32,
+    /// What the latest raise request showed.
+    doubted: Version,
+    /// What the latest pass saw. It differs from `doubted` while a raise is pending or has failed.
+    passed: Option<Version>,
+    has_heard_model: bool,
+    decisions: usize,
+    /// The plan's revision at the latest check.
+    checked: Option<usize>,
+    unsure: Vec<Reference>,
+    /// The text that the web search returned, by URL. No other page can be cited.
+    pages: BTreeMap<String, String>,
+    /// Edits that came with doubts or answers, waiting for their verdicts.
+    early_edits: Vec<Change>,
+    edits: Vec<AppliedEdit>,
+    /// The panel's members whose latest request failed.
+    failing_seats: BTreeSet<usize>,
+    warnings: Vec<String>,
+}
+
+/// A state of the plan and of the user's decisions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Version {
+    revision: usize,
+    decisions: usize,
+}
+
+#[derive(Clone, Debug)]
+enum Halt {
+    Converged,
+    Ceiling,
+    Budget,
+    /// What could not be done, and why.
+    Failed(String),
+    NoModel,
+}
+
+impl Inquiry {
+    /// Starts a run.
+    ///
+    /// # Errors
+    /// If the plan is empty or too large, or the panel is empty.
+    pub fn new(brief: Brief) -> Result<Self, BriefError> {
+        brief.validate()?;
+        let plan = Plan::new(&brief.text);
+        let needs_draft = !brief.is_plan && brief.audience != Audience::Nobody;
+        let mut inquiry = Self {
+            filter: Arc::new(PlanFilter::new(plan.body())),
+            plan,
+            drafting: if needs_draft { Drafting::Unsurveyed } else { Drafting::Done },
+            ledger: Ledger::new(&brief),
+            brief,
+            wave: None,
+            requests_issued: 0,
+            halt: None,
+            passes: 0,
+            doubted: Version::default(),
+            passed: None,
+            has_heard_model: false,
+            decisions: 0,
+            checked: None,
+            unsure: Vec::new(),
+            pages: BTreeMap::new(),
+            early_edits: Vec::new(),
+            edits: Vec::new(),
+            failing_seats: BTreeSet::new(),
+            warnings: Vec::new(),
+        };
+        inquiry.lay_floor();
+        inquiry.advance();
+        Ok(inquiry)
+    }
+
+    /// The requests that wait for a reply. Asking twice gives the same list.
+    pub fn pending(&self) -> Vec<Request> {
+        self.wave.iter().flat_map(Wave::pending).cloned().collect()
+    }
+
+    /// Whether nothing is pending. The user's answers, or a retry, can make the run go on.
+    pub fn is_finished(&self) -> bool {
+        self.wave.is_none()
+    }
+
+    /// Takes the reply to one pending request.
+    ///
+    /// # Errors
+    /// If the request is unknown or answered, or the reply does not fit it.
+    pub fn handle_reply(&mut self, id: RequestId, reply: &Reply) -> Result<(), ReplyError> {
+        if !(1..=self.requests_issued).contains(&id.0) {
+            return Err(ReplyError::Unknown(id));
+        }
+        self.wave.as_mut().ok_or(ReplyError::Stale(id))?.receive(id, reply)?;
+        self.advance();
+        Ok(())
+    }
+
+    /// After [`Stop::Failed`], asks again for what failed. Returns whether there was such a stop.
+    pub fn retry(&mut self) -> bool {
+        if self.halt.take_if(|halt| matches!(halt, Halt::Failed(_))).is_none() {
+            return false;
+        }
+        for id in self.ledger.ids_where(|entry| matches!(entry.state, State::Open(Open::Failed(_))))
+        {
+            self.ledger[id].state = State::Gathering;
+        }
+        self.advance();
+        true
+    }
+
+    /// Applies complete waves and starts new ones, until a reply is needed or the run stops.
+    fn advance(&mut self) {
+        loop {
+            if let Some(wave) = self.wave.take_if(|wave| wave.is_complete()) {
+                self.apply(wave);
+            }
+            if self.wave.is_some() || self.halt.is_some() {
+                return;
+            }
+            self.wave = self.next_wave();
+        }
+    }
+
+    /// The loop's order. A step with nothing to do gives way to the next; the last raises or halts.
+    fn next_wave(&mut self) -> Option<Wave> {
+        self.ask_draft()
+            .or_else(|| self.ask_check())
+            .or_else(|| self.ask_prune())
+            .or_else(|| self.ask_verify())
+            .or_else(|| self.ask_gather())
+            .or_else(|| self.ask_judge())
+            .or_else(|| self.ask_revise())
+            .or_else(|| self.ask_raise())
+    }
+
+    fn apply(&mut self, wave: Wave) {
+        let (purpose, exchanges) = wave.into_exchanges();
+        for (request, reply) in &exchanges {
+            if let Request::Model(task) = request {
+                self.track_seat(task.seat, reply.as_ref().err());
+            }
+        }
+        match purpose {
+            Purpose::Survey => self.apply_survey(exchanges),
+            Purpose::Draft => self.apply_draft(exchanges),
+            Purpose::Check => self.apply_check(exchanges),
+            Purpose::Raise => self.apply_raise(exchanges),
+            Purpose::Prune => self.apply_prune(exchanges),
+            Purpose::Gather(served) => self.apply_gather(served, exchanges),
+            Purpose::Judge => self.apply_judge(exchanges),
+            Purpose::Verify => self.apply_verify(exchanges),
+            Purpose::Revise => self.apply_revise(exchanges),
+        }
+    }
+
+    fn track_seat(&mut self, seat: usize, failure: Option<&Failure>) {
+        let Some(failure) = failure else {
+            self.failing_seats.remove(&seat);
+            return;
+        };
+        self.failing_seats.insert(seat);
+        if self.brief.seats() > 1 {
+            self.warn(format!("Panel member {} failed: {failure}", self.brief.seat_name(seat)));
+        }
+    }
+
+    /// The member that drafts, prunes and revises: the first one that is not failing.
+    fn lead_seat(&self) -> usize {
+        (0..self.brief.seats()).find(|seat| !self.failing_seats.contains(seat)).unwrap_or(0)
+    }
+
+    fn next_id(&mut self) -> RequestId {
+        self.requests_issued += 1;
+        RequestId(self.requests_issued)
+    }
+
+    fn lookup(&mut self, query: Query) -> Request {
+        Request::Evidence(Lookup { id: self.next_id(), query, filter: Arc::clone(&self.filter) })
+    }
+
+    fn task(&mut self, seat: usize, body: Arc<Body>) -> Request {
+        Request::Model(Task {
+            id: self.next_id(),
+            seat,
+            is_for_agent: self.brief.is_for_agent(),
+            body,
+        })
+    }
+
+    fn task_for_lead(&mut self, body: Body) -> Request {
+        self.task(self.lead_seat(), Arc::new(body))
+    }
+
+    fn tasks_for_all(&mut self, body: Body) -> Vec<Request> {
+        let body = Arc::new(body);
+        (0..self.brief.seats()).map(|seat| self.task(seat, Arc::clone(&body))).collect()
+    }
+
+    /// The plan, unless the reader has it already.
+    fn plan_to_show(&self) -> Option<String> {
+        (!self.brief.is_for_agent()).then(|| self.plan.body().to_string())
+    }
+
+    fn version(&self) -> Version {
+        Version { revision: self.plan.revision(), decisions: self.decisions }
+    }
+
+    fn warn(&mut self, warning: String) {
+        const MOST_WARNINGS: usize = 40;
+        if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    fn stop(&self) -> Option<Stop> {
+        match self.halt.as_ref()? {
+            Halt::Converged => Some(Stop::Converged),
+            Halt::Ceiling => Some(Stop::Ceiling),
+            Halt::Budget => Some(Stop::Budget),
+            Halt::Failed(_) => Some(Stop::Failed),
+            Halt::NoModel => None,
+        }
+    }
+}

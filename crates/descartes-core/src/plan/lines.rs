@@ -1,0 +1,66 @@
+//! Just enough Markdown to tell a plan's steps from its code.
+
+/// One line of a plan, without its ending.
+pub(crate) struct Line<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) offset: usize,
+    /// Inside a code fence, or the fence itself.
+    pub(crate) is_code: bool,
+}
+
+pub(crate) fn lines(plan: &str) -> impl Iterator<Item = Line<'_>> {
+    let mut open_fence: Option<&str> = None;
+    let mut next_offset = 0;
+    plan.split_inclusive('\n').map(move |raw| {
+        let offset = next_offset;
+        next_offset += raw.len();
+        let text = raw.trim_end_matches(['\r', '\n']);
+        let was_open = open_fence.is_some();
+        match (open_fence, fence(text)) {
+            (None, Some(opening)) => open_fence = Some(opening),
+            (Some(opening), Some(closing))
+                if closing.starts_with(opening) && closing == text.trim() =>
+            {
+                open_fence = None;
+            }
+            _ => {}
+        }
+        Line { text, offset, is_code: was_open || open_fence.is_some() }
+    })
+}
+
+/// The run of three or more backticks or tildes that starts the line.
+fn fence(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
+    let rest = line.trim_start_matches(mark);
+    let run = &line[..line.len() - rest.len()];
+    (run.len() >= 3 && !rest.contains('`')).then_some(run)
+}
+
+/// The text after a heading's hashes or a list item's bullet or number, if the line is one.
+fn after_marker(line: &str) -> Option<&str> {
+    let line = line.trim_start_matches(['\u{feff}', ' ', '\t']);
+    let after_digits = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = if line.starts_with('#') {
+        line.trim_start_matches('#')
+    } else if after_digits.len() == line.len() {
+        line.strip_prefix(['-', '*', '+', '•'])?
+    } else if let Some(rest) = after_digits.strip_prefix(['、', '．', '）']) {
+        return Some(rest.trim_start());
+    } else {
+        after_digits.strip_prefix(['.', ')'])?
+    };
+    rest.starts_with(char::is_whitespace).then(|| rest.trim_start())
+}
+
+/// The line without its heading or list marker and its check box.
+pub(crate) fn without_marker(line: &str) -> &str {
+    let rest = after_marker(line).unwrap_or(line);
+    ["[ ] ", "[x] "].iter().find_map(|check_box| rest.strip_prefix(check_box)).unwrap_or(rest)
+}
+
+/// Two list items or headings make a plan; anything less is a task.
+pub(crate) fn looks_like_plan(text: &str) -> bool {
+    lines(text).filter(|line| !line.is_code && after_marker(line.text).is_some()).nth(1).is_some()
+}

@@ -1,0 +1,191 @@
+//! Work for a model: what it is shown, and how its reply is read.
+
+mod body;
+mod exhibits;
+mod instructions;
+mod schema;
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+pub(crate) use body::{
+    Body, CheckSummary, Excerpt, FindingItem, Judge, Listed, Missing, Raise, Unsure,
+};
+pub(crate) use exhibits::{EVIDENCE_CHARS, fit};
+
+use crate::proposal::{self, DraftReply, JudgeReply, PruneReply, RaiseReply, ReviseReply};
+use crate::{DoubtId, ReplyError, RequestId, limits, plan};
+
+/// Which step of the loop a [`Task`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TaskKind {
+    /// Write a plan for a task.
+    Draft,
+    /// Doubt the plan.
+    Raise,
+    /// Doubt the doubts.
+    Prune,
+    /// Answer doubts from evidence.
+    Judge,
+    /// Edit the plan to follow the findings.
+    Revise,
+}
+
+impl fmt::Display for TaskKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Draft => "draft",
+            Self::Raise => "raise",
+            Self::Prune => "prune",
+            Self::Judge => "judge",
+            Self::Revise => "revise",
+        })
+    }
+}
+
+/// The two messages that put a [`Task`] to a chat model.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Prompt {
+    /// Instructions. They hold no outside text and rarely change, so providers can cache them.
+    pub system: String,
+    /// The task's data as one JSON object, in which outside text stays a string.
+    pub user: String,
+}
+
+/// A request to a model. It serialises as `{id, kind, instructions, …}`, which explains itself.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Task {
+    pub(crate) id: RequestId,
+    pub(crate) seat: usize,
+    pub(crate) is_for_agent: bool,
+    pub(crate) body: Arc<Body>,
+}
+
+/// A reply that has the shape of its task.
+#[derive(Clone, Debug)]
+pub(crate) enum Decoded {
+    Draft(DraftReply),
+    Raise(RaiseReply),
+    Prune(PruneReply),
+    Judge(JudgeReply),
+    Revise(ReviseReply),
+}
+
+impl Task {
+    /// The id under which the reply is handed back.
+    pub fn id(&self) -> RequestId {
+        self.id
+    }
+
+    /// Which step of the loop this is.
+    pub fn kind(&self) -> TaskKind {
+        match *self.body {
+            Body::Draft { .. } => TaskKind::Draft,
+            Body::Raise(_) => TaskKind::Raise,
+            Body::Prune { .. } => TaskKind::Prune,
+            Body::Judge(_) => TaskKind::Judge,
+            Body::Revise { .. } => TaskKind::Revise,
+        }
+    }
+
+    /// Which of [`Audience::Models`](crate::Audience::Models) is asked, from 0.
+    pub fn seat(&self) -> usize {
+        self.seat
+    }
+
+    /// The task as a chat prompt.
+    pub fn prompt(&self) -> Prompt {
+        let user = serde_json::to_string(&*self.body)
+            .expect("a task holds only strings, numbers and lists");
+        Prompt { system: instructions::for_task(self), user }
+    }
+
+    /// The JSON Schema of the reply, in the strict subset that providers have in common.
+    pub fn schema(&self) -> serde_json::Value {
+        schema::of(self.kind())
+    }
+
+    /// Checks a reply's shape without handing it in, so that a driver can ask again.
+    ///
+    /// # Errors
+    /// [`ReplyError::Malformed`], naming the field.
+    pub fn validate(&self, reply: &str) -> Result<(), ReplyError> {
+        self.decode(reply).map(drop)
+    }
+
+    pub(crate) fn decode(&self, reply: &str) -> Result<Decoded, ReplyError> {
+        Ok(match &*self.body {
+            Body::Draft { .. } => {
+                let reply: DraftReply = proposal::decode(reply)?;
+                if reply.plan.0.len() > limits::PLAN_BYTES || plan::is_blank(&reply.plan.0) {
+                    return Err(ReplyError::malformed(
+                        "reply.plan",
+                        "must be a plan of at most 1 MiB",
+                    ));
+                }
+                Decoded::Draft(reply)
+            }
+            Body::Raise(_) => Decoded::Raise(proposal::decode(reply)?),
+            Body::Prune { doubts, .. } => {
+                let reply: PruneReply = proposal::decode(reply)?;
+                check_ids("drop", reply.drop.iter().map(|drop| Some(drop.id)), doubts)?;
+                Decoded::Prune(reply)
+            }
+            Body::Judge(Judge { doubts, .. }) => {
+                let reply: JudgeReply = proposal::decode(reply)?;
+                check_ids("answers", reply.answers.iter().map(|answer| answer.id), doubts)?;
+                Decoded::Judge(reply)
+            }
+            Body::Revise { .. } => Decoded::Revise(proposal::decode(reply)?),
+        })
+    }
+
+    /// The doubts that the task asks about.
+    pub(crate) fn doubt_ids(&self) -> Vec<DoubtId> {
+        match &*self.body {
+            Body::Prune { doubts, .. } | Body::Judge(Judge { doubts, .. }) => {
+                doubts.iter().map(|doubt| doubt.id).collect()
+            }
+            Body::Revise { findings, .. } => findings.iter().map(|finding| finding.id).collect(),
+            Body::Draft { .. } | Body::Raise(_) => Vec::new(),
+        }
+    }
+}
+
+/// Each item must name one of the task's doubts, and no two the same.
+fn check_ids(
+    list: &str,
+    ids: impl Iterator<Item = Option<DoubtId>>,
+    doubts: &[Listed],
+) -> Result<(), ReplyError> {
+    let mut unused: BTreeSet<DoubtId> = doubts.iter().map(|doubt| doubt.id).collect();
+    for (index, id) in ids.enumerate() {
+        if !id.is_some_and(|id| unused.remove(&id)) {
+            let allowed: Vec<String> = doubts.iter().map(|doubt| doubt.id.to_string()).collect();
+            let problem =
+                format!("must be one of this task's doubts ({}), each once", allowed.join(", "));
+            return Err(ReplyError::malformed(format!("reply.{list}[{index}].id"), problem));
+        }
+    }
+    Ok(())
+}
+
+impl Serialize for Task {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Explained<'a> {
+            id: RequestId,
+            #[serde(flatten)]
+            body: &'a Body,
+            instructions: String,
+        }
+        let instructions = instructions::for_task(self);
+        Explained { id: self.id, body: &self.body, instructions }.serialize(serializer)
+    }
+}
