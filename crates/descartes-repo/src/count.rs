@@ -1,0 +1,134 @@
+//! Literal searches. A count can prove absence, so whatever it could not see is counted too.
+
+use descartes_core::Failure;
+use descartes_core::evidence::{CONTEXT, PlanFilter, Scope, Search, Tally, Target};
+use memchr::memmem::Finder;
+
+use crate::files::{Listing, Skip, Skipped, Tree};
+use crate::{ReadError, mask_secrets};
+
+pub(crate) fn count(
+    tree: Option<Tree<'_>>,
+    context: Option<&str>,
+    search: &Search,
+    filter: &PlanFilter,
+) -> Result<Tally, Failure> {
+    if search.literal.is_empty() || search.literal.contains(['\n', '\r']) {
+        return Err(Failure::new("`search` is empty or spans lines; give a part of one line"));
+    }
+    let scope = search.scope()?;
+    let mut listing = tree.map(|tree| tree.list()).unwrap_or_default();
+    listing.files.retain(|file| scope.contains(&file.path));
+    listing.skipped.retain(|skipped| reaches(search, &scope, skipped));
+
+    let mut tally = Tally::default();
+    let files = listing.files.iter().map(|file| &file.path);
+    let mut paths = files.chain(listing.skipped.iter().map(|skipped| &skipped.path));
+    tally.named_file = paths.find(|path| search.names_path(path)).cloned();
+    for skipped in &listing.skipped {
+        match &skipped.why {
+            Skip::Unreadable => tally.unread += 1,
+            // The scope takes in this text by the link, but the search will not meet it.
+            Skip::Alias(target) if scope.contains(&skipped.path) && !scope.contains(target) => {
+                tally.unread += 1;
+            }
+            _ => tally.excluded += 1,
+        }
+    }
+
+    if search.target == Target::Paths {
+        count_paths(&listing, search, &mut tally);
+        return Ok(tally);
+    }
+    let lines = Lines { literal: Finder::new(&search.literal), filter };
+    if let Some(text) = context.filter(|_| scope.contains(CONTEXT)) {
+        tally.searched += 1;
+        lines.record(CONTEXT, text, &mut tally);
+    }
+    if let Some(tree) = tree {
+        lines.count_files(tree, &listing, &mut tally);
+    }
+    Ok(tally)
+}
+
+/// Whether the scope covers a skipped file, or may cover something in a skipped folder.
+fn reaches(search: &Search, scope: &Scope, skipped: &Skipped) -> bool {
+    let may_enter = |glob: &String| {
+        let glob = glob.trim().replace('\\', "/");
+        let glob = glob.trim_start_matches("./").trim_matches('/');
+        let fixed = glob.split(['*', '?', '[', '{']).next().unwrap_or_default();
+        !glob.contains('/') || skipped.path.starts_with(fixed) || is_under(fixed, &skipped.path)
+    };
+    scope.contains(&skipped.path) || (skipped.is_folder && search.within.iter().any(may_enter))
+}
+
+fn is_under(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+fn count_paths(listing: &Listing, search: &Search, tally: &mut Tally) {
+    tally.searched = listing.files.len();
+    for file in listing.files.iter().filter(|file| search.names_path(&file.path)) {
+        tally.record(&file.path, 0, "");
+    }
+    // A path that is only out of sight must not pass for absent.
+    let wanted = search.literal.trim().trim_start_matches("./");
+    let hides_it =
+        |skipped: &Skipped| search.names_path(&skipped.path) || is_under(wanted, &skipped.path);
+    if tally.count == 0 && listing.skipped.iter().any(hides_it) {
+        tally.unread = tally.unread.max(1);
+    }
+}
+
+/// Finds the lines that hold a literal, outside copies of the plan.
+struct Lines<'a> {
+    literal: Finder<'a>,
+    filter: &'a PlanFilter,
+}
+
+impl Lines<'_> {
+    fn count_files(&self, tree: Tree<'_>, listing: &Listing, tally: &mut Tally) {
+        let counts = tree.scan(&listing.files, |_, text| self.count(text));
+        for (file, count) in listing.files.iter().zip(counts) {
+            // Masking is dear, so only the files whose hits are kept are read again to be quoted.
+            let keeps_hits = tally.hits.len() == tally.count;
+            let counted = count.and_then(|count| {
+                if count > 0 && keeps_hits {
+                    self.record(&file.path, &tree.text(file)?, tally);
+                } else {
+                    tally.count += count;
+                }
+                Ok(())
+            });
+            match counted {
+                Ok(()) => tally.searched += 1,
+                Err(ReadError::Binary) => tally.excluded += 1,
+                Err(_) => tally.unread += 1,
+            }
+        }
+    }
+
+    fn is_in(&self, text: &str) -> bool {
+        self.literal.find(text.as_bytes()).is_some()
+    }
+
+    fn count(&self, text: &str) -> usize {
+        if !self.is_in(text) {
+            return 0;
+        }
+        self.filter.apply(text).lines().filter(|line| self.is_in(line)).count()
+    }
+
+    /// Matches the real text and quotes the masked one: a masked key is still there.
+    fn record(&self, source: &str, text: &str, tally: &mut Tally) {
+        if !self.is_in(text) {
+            return;
+        }
+        let text = self.filter.apply(text);
+        for (number, (line, masked)) in (1..).zip(text.lines().zip(mask_secrets(&text).lines())) {
+            if self.is_in(line) {
+                tally.record(source, number, masked);
+            }
+        }
+    }
+}

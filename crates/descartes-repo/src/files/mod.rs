@@ -1,0 +1,110 @@
+//! Which files are evidence, and the only ways to their text.
+//!
+//! [`Tree::list`] finds the files, [`Tree::scan`] reads them in parallel, and [`Tree::read`] reads
+//! one by name. Their text is raw: filter and mask whatever part of it leaves the crate.
+
+mod ignores;
+mod policy;
+mod resolve;
+mod walk;
+
+use std::fs::Metadata;
+use std::path::Path;
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+
+pub(crate) use policy::Skip;
+
+use crate::text::{self, ReadError};
+
+/// A text past this size is not loaded, and so makes a count incomplete.
+const LARGEST_FILE_BYTES: usize = 256 << 20;
+
+/// The files under a root, as one plan may see them.
+#[derive(Clone, Copy)]
+pub(crate) struct Tree<'a> {
+    /// Absolute, with links resolved.
+    pub(crate) root: &'a Path,
+    /// The plan's own file, as a path from the root.
+    pub(crate) plan_file: Option<&'a str>,
+}
+
+/// Everything under a root at one moment, in order of path.
+#[derive(Default)]
+pub(crate) struct Listing {
+    /// The regular files that may be read. Some may turn out to be binary.
+    pub(crate) files: Vec<File>,
+    /// All the rest. A folder stands for everything in it.
+    pub(crate) skipped: Vec<Skipped>,
+}
+
+/// A regular file that may be read.
+pub(crate) struct File {
+    /// From the root, with forward slashes.
+    pub(crate) path: String,
+    pub(crate) stamp: Stamp,
+}
+
+/// A file or folder that is not read.
+pub(crate) struct Skipped {
+    /// From the root, with forward slashes; empty for the root itself.
+    pub(crate) path: String,
+    pub(crate) is_folder: bool,
+    pub(crate) why: Skip,
+}
+
+/// What changes when a file is edited.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    pub(crate) len: u64,
+    pub(crate) changed: Option<SystemTime>,
+}
+
+impl Stamp {
+    fn of(metadata: &Metadata) -> Self {
+        Self { len: metadata.len(), changed: changed(metadata) }
+    }
+}
+
+/// The time of the last change of status, which tools that preserve times cannot set back.
+#[cfg(unix)]
+fn changed(metadata: &Metadata) -> Option<SystemTime> {
+    use std::os::unix::fs::MetadataExt;
+    let (seconds, nanos) = (metadata.ctime().try_into(), metadata.ctime_nsec().try_into());
+    SystemTime::UNIX_EPOCH.checked_add(std::time::Duration::new(seconds.ok()?, nanos.ok()?))
+}
+
+#[cfg(not(unix))]
+fn changed(metadata: &Metadata) -> Option<SystemTime> {
+    metadata.modified().ok()
+}
+
+impl Tree<'_> {
+    /// The text of a listed file.
+    pub(crate) fn text(&self, file: &File) -> Result<String, ReadError> {
+        self.text_within(file, LARGEST_FILE_BYTES)
+    }
+
+    /// The text of a listed file of at most `max_bytes`.
+    pub(crate) fn text_within(&self, file: &File, max_bytes: usize) -> Result<String, ReadError> {
+        text::read_regular(&self.root.join(&file.path), file.stamp.len, max_bytes)
+    }
+
+    /// Reads each file once, on all cores, and returns what `visit` made of each, in order.
+    ///
+    /// Each thread holds one text at a time.
+    pub(crate) fn scan<T: Send>(
+        &self,
+        files: &[File],
+        visit: impl Fn(&File, &str) -> T + Sync,
+    ) -> Vec<Result<T, ReadError>> {
+        files.par_iter().map(|file| Ok(visit(file, &self.text(file)?))).collect()
+    }
+
+    /// The name of a resolved path from the root, if it lies inside.
+    pub(crate) fn name_of(&self, resolved: &Path) -> Option<String> {
+        let parts = resolved.strip_prefix(self.root).ok()?.iter();
+        Some(parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+    }
+}

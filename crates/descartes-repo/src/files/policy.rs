@@ -1,0 +1,95 @@
+//! What is never evidence. The walk and a read by name both ask here, so they cannot disagree.
+
+use std::path::Path;
+
+use descartes_core::evidence::Origin;
+
+use super::Tree;
+use super::ignores::{Ignores, is_repository};
+
+/// Why a file or folder is not read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Skip {
+    #[error("it is ignored by git, and ignored files are never evidence")]
+    Ignored,
+    #[error("it is a secret file, and those are never read")]
+    Secret,
+    #[error("it is a plan, and a plan is no evidence")]
+    Plan,
+    #[error("it is in a nested repository, which is another project")]
+    Nested,
+    #[error("it is version-control data, not a file of the project")]
+    VersionControl,
+    #[error("it is outside the root")]
+    Outside,
+    /// A link inside the root. Its target is searched once, under its own name.
+    #[error("it is a link to `{0}`")]
+    Alias(String),
+    #[error("it is a pipe, a device or a broken link")]
+    Special,
+    #[error("it could not be read")]
+    Unreadable,
+}
+
+impl Tree<'_> {
+    /// Why the entry at `path`, in a folder that may be read, may not be.
+    pub(super) fn refusal(
+        &self,
+        path: &str,
+        absolute: &Path,
+        is_folder: bool,
+        ignores: &Ignores,
+    ) -> Option<Skip> {
+        let lower = path.to_ascii_lowercase();
+        let (folders, name) = lower.rsplit_once('/').unwrap_or(("", &lower));
+        let is_secret = if is_folder { is_secret_folder(name) } else { is_secret_file(name) };
+        let is_filed_plan = || folders.split('/').any(is_plan_folder) || name.ends_with(".plan.md");
+        if matches!(name, ".git" | ".hg" | ".svn" | ".jj") {
+            Some(Skip::VersionControl)
+        } else if is_secret {
+            Some(Skip::Secret)
+        } else if self.plan_file == Some(path)
+            || (!is_folder && is_filed_plan() && Origin::of(path) == Origin::Docs)
+        {
+            Some(Skip::Plan)
+        } else if ignores.covers(absolute, is_folder) {
+            Some(Skip::Ignored)
+        } else if is_folder && is_repository(absolute) {
+            Some(Skip::Nested)
+        } else {
+            None
+        }
+    }
+}
+
+/// `plans`, `.plans`, `planning`, `exec-plans` and the like.
+fn is_plan_folder(name: &str) -> bool {
+    let last_word = name.rsplit(['.', '-', '_', ' ']).next();
+    last_word == Some("plans") || matches!(name.trim_start_matches(['.', '_']), "plan" | "planning")
+}
+
+fn is_secret_folder(name: &str) -> bool {
+    matches!(name, ".ssh" | ".gnupg" | ".aws" | ".kube" | ".secrets")
+}
+
+#[rustfmt::skip]
+fn is_secret_file(name: &str) -> bool {
+    let is_template = || name.split(['.', '-', '_']).any(|word| {
+        matches!(word, "example" | "sample" | "template" | "tmpl" | "dist" | "schema")
+    });
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let is_environment = name.strip_prefix(".env").is_some_and(|rest| rest.starts_with(['.', '-', '_']));
+    let is_key_store = matches!(extension,
+        "env" | "envrc" | "pem" | "key" | "p8" | "p12" | "pfx" | "ppk" | "jks" | "keystore" | "kdbx"
+        | "tfstate" | "tfvars" | "secret" | "secrets"
+    );
+    let is_login = matches!(name,
+        "id_rsa" | "id_dsa" | "id_ecdsa" | "id_ed25519" | ".netrc" | "_netrc" | ".npmrc" | ".pypirc"
+        | ".pgpass" | ".htpasswd" | ".git-credentials" | ".dockercfg" | ".dev.vars" | "kubeconfig"
+        | "terraform.tfstate.backup"
+    );
+    let is_secret_data = matches!(extension, "" | "json" | "yaml" | "yml" | "toml" | "ini" | "txt")
+        && (matches!(stem.trim_start_matches('.'), "secrets" | "credentials")
+            || stem.starts_with("client_secret"));
+    (is_environment || is_key_store || is_login || is_secret_data) && !is_template()
+}

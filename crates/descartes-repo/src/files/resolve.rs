@@ -1,0 +1,66 @@
+//! Reads one file by the name that a model gave it.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use descartes_core::evidence::Document;
+
+use super::ignores::Ignores;
+use super::{LARGEST_FILE_BYTES, Skip, Tree};
+use crate::text::{ReadError, read_text};
+
+/// Why a named file gives no text.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error(transparent)]
+    Skipped(#[from] Skip),
+    #[error(transparent)]
+    Unread(#[from] ReadError),
+}
+
+impl Tree<'_> {
+    /// Reads the file at a relative path, with either slash, or at an absolute one inside the root.
+    ///
+    /// The document bears the name under which the file is listed, so a link gives its target's.
+    pub(crate) fn read(&self, source: &str) -> Result<Document, Refusal> {
+        let named = without_dots(&self.root.join(source.replace('\\', "/")));
+        // What is outside gets the same answer whether or not it exists.
+        let nearest = named.ancestors().find_map(|path| fs::canonicalize(path).ok());
+        if !nearest.is_some_and(|path| path.starts_with(self.root)) {
+            return Err(Skip::Outside.into());
+        }
+        let resolved = fs::canonicalize(&named).map_err(ReadError::from)?;
+        let path = self.name_of(&resolved).ok_or(Skip::Outside)?;
+        if let Some(link) = self.name_of(&named).filter(|link| *link != path) {
+            self.admit(&link)?;
+        }
+        self.admit(&path)?;
+        Ok(Document::new(path, read_text(&resolved, LARGEST_FILE_BYTES)?))
+    }
+
+    /// Takes the walk's steps down to `path`.
+    fn admit(&self, path: &str) -> Result<(), Skip> {
+        let mut ignores = Ignores::above(self.root);
+        let mut absolute = self.root.to_owned();
+        for end in path.match_indices('/').map(|(at, _)| at).chain([path.len()]) {
+            ignores = ignores.entering(&absolute);
+            absolute = self.root.join(&path[..end]);
+            if let Some(why) = self.refusal(&path[..end], &absolute, absolute.is_dir(), &ignores) {
+                return Err(why);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    plain
+}

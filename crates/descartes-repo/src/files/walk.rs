@@ -1,0 +1,90 @@
+//! Lists a tree, on all cores, without following links.
+
+use std::fs::{self, DirEntry};
+use std::io;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::ignores::Ignores;
+use super::{File, Listing, Skip, Skipped, Stamp, Tree};
+
+impl Tree<'_> {
+    /// Lists what is under the root now. No file is opened but those with ignore rules.
+    pub(crate) fn list(&self) -> Listing {
+        let mut listing = Listing::default();
+        let mut level = vec![Folder { path: String::new(), ignores: Ignores::above(self.root) }];
+        while !level.is_empty() {
+            let entries: Vec<_> = level.par_iter().map(|folder| self.entries(folder)).collect();
+            level.clear();
+            for entry in entries.into_iter().flatten() {
+                match entry {
+                    Entry::File(file) => listing.files.push(file),
+                    Entry::Folder(folder) => level.push(folder),
+                    Entry::Skipped(Skipped { why: Skip::VersionControl, .. }) => {}
+                    Entry::Skipped(skipped) => listing.skipped.push(skipped),
+                }
+            }
+        }
+        listing.files.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        listing.skipped.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        listing
+    }
+
+    fn entries(&self, folder: &Folder) -> Vec<Entry> {
+        let absolute = self.root.join(&folder.path);
+        let Ok(entries) = fs::read_dir(&absolute).and_then(Iterator::collect::<io::Result<Vec<_>>>)
+        else {
+            let path = folder.path.clone();
+            return vec![Entry::Skipped(Skipped { path, is_folder: true, why: Skip::Unreadable })];
+        };
+        let ignores = folder.ignores.entering(&absolute);
+        entries.iter().map(|entry| self.classify(&folder.path, entry, &ignores)).collect()
+    }
+
+    fn classify(&self, folder: &str, entry: &DirEntry, ignores: &Ignores) -> Entry {
+        let name = entry.file_name();
+        let path =
+            [folder, if folder.is_empty() { "" } else { "/" }, &name.to_string_lossy()].concat();
+        let absolute = entry.path();
+        let metadata = entry.metadata();
+        let mut is_folder = metadata.as_ref().is_ok_and(fs::Metadata::is_dir);
+        let why = match (self.refusal(&path, &absolute, is_folder, ignores), metadata) {
+            (Some(why), _) => why,
+            // A name that is not Unicode cannot be cited.
+            (None, Ok(_)) if name.to_str().is_none() => Skip::Unreadable,
+            (None, Ok(_)) if is_folder => {
+                return Entry::Folder(Folder { path, ignores: ignores.clone() });
+            }
+            (None, Ok(metadata)) if metadata.is_file() => {
+                return Entry::File(File { path, stamp: Stamp::of(&metadata) });
+            }
+            (None, Ok(metadata)) if metadata.is_symlink() => {
+                is_folder = absolute.is_dir();
+                self.link(&absolute)
+            }
+            (None, Ok(_)) => Skip::Special,
+            (None, Err(_)) => Skip::Unreadable,
+        };
+        Entry::Skipped(Skipped { path, is_folder, why })
+    }
+
+    fn link(&self, link: &Path) -> Skip {
+        match fs::canonicalize(link) {
+            Ok(target) => self.name_of(&target).map_or(Skip::Outside, Skip::Alias),
+            Err(_) => Skip::Special,
+        }
+    }
+}
+
+/// A folder still to be listed, and the rules that reach it from above.
+struct Folder {
+    path: String,
+    ignores: Ignores,
+}
+
+enum Entry {
+    File(File),
+    Folder(Folder),
+    Skipped(Skipped),
+}

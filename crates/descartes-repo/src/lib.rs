@@ -1,0 +1,35 @@
+//! A repository, and the text passed beside a plan, as evidence.
+//!
+//! [`Sources`] answers an inquiry's lookups: ranked search, whole reads and literal counts. It sees
+//! the files as they are at each call, writes nothing, and masks key-shaped strings in what it returns.
+//!
+//! Ignored files, secret files, plans, binaries, nested repositories and links that leave the root
+//! are never evidence. Every result counts what it left out.
+//!
+//! ```
+//! use descartes_core::evidence::{Evidence, PlanFilter, Realm, Topic};
+//! use descartes_repo::{Repository, Sources};
+//!
+//! let folder = tempfile::tempdir()?;
+//! std::fs::write(folder.path().join("http.rs"), "const MAX_RETRIES: u32 = 3;")?;
+//!
+//! let sources = Sources::new(Some(Repository::open(folder.path())?));
+//! let topic = Topic::new(Realm::Code, "How often do we retry?", 5);
+//! let found = sources.gather(&topic, &PlanFilter::default())?;
+//! assert_eq!(found.passages[0].source, "http.rs");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod count;
+mod files;
+mod gather;
+mod mask;
+mod rank;
+mod repository;
+mod sources;
+mod text;
+
+pub use mask::mask_secrets;
+pub use repository::{RepoError, Repository};
+pub use sources::Sources;
+pub use text::{ReadError, decode, read_text};

@@ -1,0 +1,135 @@
+//! Ranked search, in two steps.
+//!
+//! The index keeps only each text's hashed terms, which is enough to shortlist texts. The few on the
+//! shortlist are then read afresh and cut into passages, so no text of a file stays in memory.
+
+mod context;
+mod definition;
+mod index;
+mod passages;
+mod query;
+mod role;
+mod score;
+mod terms;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use descartes_core::evidence::{CONTEXT, Passage, PlanFilter};
+use rayon::prelude::*;
+
+pub(crate) use context::{Context, Section};
+pub(crate) use index::Index;
+pub(crate) use terms::Terms;
+
+use self::query::Query;
+use self::score::Scorer;
+use crate::files::{File, Tree};
+use crate::mask_secrets;
+
+/// How many more texts are read than passages are wanted.
+const SPARE_TEXTS: usize = 16;
+/// What a text's next passage is worth against the one before, so that one file cannot fill the list.
+const REPEAT_WEIGHT: f32 = 0.75;
+
+/// A text that is ranked as a whole.
+pub(crate) enum Candidate<'a> {
+    File { tree: Tree<'a>, file: &'a File, terms: &'a Terms },
+    Section(&'a Section),
+}
+
+impl Candidate<'_> {
+    fn path(&self) -> Option<&str> {
+        match self {
+            Self::File { file, .. } => Some(&file.path),
+            Self::Section(_) => None,
+        }
+    }
+
+    fn terms(&self) -> &Terms {
+        match self {
+            Self::File { terms, .. } => terms,
+            Self::Section(section) => &section.terms,
+        }
+    }
+}
+
+struct Found {
+    score: f32,
+    /// Where the passage lies in its source.
+    bytes: Range<usize>,
+    passage: Passage,
+}
+
+/// The best passages for `query`, filtered and masked. No two overlap.
+pub(crate) fn search(
+    candidates: &[Candidate<'_>],
+    query: &str,
+    limit: usize,
+    filter: &PlanFilter,
+) -> Vec<Passage> {
+    let query = Query::new(query);
+    let (scorer, scores) = Scorer::fit(&query, candidates);
+    let mut shortlist: Vec<_> = candidates.iter().zip(scores).filter(|(_, s)| *s > 0.0).collect();
+    shortlist.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+
+    let mut found = Vec::new();
+    // One batch is enough, unless the best texts turn out to be copies of the plan.
+    for batch in shortlist.chunks(limit.saturating_add(SPARE_TEXTS)) {
+        found.par_extend(batch.par_iter().flat_map_iter(|&(candidate, score)| {
+            passages_of(candidate, score, &scorer, limit, filter)
+        }));
+        if found.len() >= limit {
+            break;
+        }
+    }
+    found.sort_by(|a, b| b.score.total_cmp(&a.score));
+
+    let mut taken = BTreeMap::<String, Vec<Range<usize>>>::new();
+    found.retain(|Found { bytes, passage, .. }| {
+        let taken = taken.entry(passage.source.clone()).or_default();
+        let is_new = !taken.iter().any(|other| passages::overlap(other, bytes));
+        taken.extend(is_new.then(|| bytes.clone()));
+        is_new
+    });
+    found.into_iter().take(limit).map(|found| found.passage).collect()
+}
+
+fn passages_of(
+    candidate: &Candidate<'_>,
+    mut text_score: f32,
+    scorer: &Scorer<'_>,
+    limit: usize,
+    filter: &PlanFilter,
+) -> Vec<Found> {
+    let (text, offset, first_line) = match candidate {
+        Candidate::Section(section) => {
+            (Cow::Borrowed(section.text.as_str()), section.offset, section.first_line)
+        }
+        Candidate::File { tree, file, .. } => {
+            // It was read a moment ago, so a failure means that it has just been removed.
+            let Ok(raw) = tree.text(file) else { return Vec::new() };
+            let filtered = filter.apply(&raw);
+            if let Cow::Owned(rest) = &filtered {
+                text_score = scorer.text_score(candidate.path(), &Terms::of_file(&file.path, rest));
+            }
+            (Cow::Owned(mask_secrets(&filtered).into_owned()), 0, 1)
+        }
+    };
+    let source = candidate.path().unwrap_or(CONTEXT);
+    let mut weight = scorer.weight(candidate.path());
+    let mut text_share = 1.0;
+    let is_continued = matches!(candidate, Candidate::Section(section) if !section.is_last);
+    let windows = passages::best(&text, is_continued, scorer, limit).into_iter();
+    let windows = windows.map(|window| {
+        let score = text_share * text_score + weight * window.score;
+        weight *= REPEAT_WEIGHT;
+        text_share *= REPEAT_WEIGHT;
+        let bytes = offset + window.bytes.start..offset + window.bytes.end;
+        let passage =
+            Passage::new(source, first_line + window.lines_before, text[window.bytes].trim_end());
+        Found { score, bytes, passage }
+    });
+    windows.collect()
+}

@@ -1,0 +1,98 @@
+//! The evidence for one plan.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, fs};
+
+use descartes_core::Failure;
+use descartes_core::evidence::{
+    CONTEXT, Document, Evidence, Gathered, PlanFilter, Realm, Search, Tally, Topic,
+};
+
+use crate::files::Tree;
+use crate::rank::Context;
+use crate::{Repository, count, gather, mask_secrets};
+
+/// A repository and a `context`, either of which may be absent. Cheap to clone.
+///
+/// Its calls block on the disk and use all cores. Every text that they return is masked.
+#[derive(Clone)]
+pub struct Sources {
+    repository: Option<Repository>,
+    context: Option<Arc<Context>>,
+    plan_file: Option<String>,
+}
+
+impl Sources {
+    /// Evidence from `repository`. With `None`, no file is ever read.
+    pub fn new(repository: Option<Repository>) -> Self {
+        Self { repository, context: None, plan_file: None }
+    }
+
+    /// Sets the text that is cited as `context`. A blank text is none.
+    #[must_use]
+    pub fn with_context(mut self, text: impl Into<Arc<str>>) -> Self {
+        let text = text.into();
+        self.context = (!text.trim().is_empty()).then(|| Arc::new(Context::new(text)));
+        self
+    }
+
+    /// Leaves the plan's own file out of every read and search.
+    ///
+    /// A relative path is taken from the working folder or, if nothing is there, from the root.
+    #[must_use]
+    pub fn without_file(mut self, plan_file: &Path) -> Self {
+        self.plan_file = self.tree().and_then(|tree| {
+            let resolved = fs::canonicalize(plan_file)
+                .or_else(|_| fs::canonicalize(tree.root.join(plan_file)));
+            tree.name_of(&resolved.ok()?)
+        });
+        self
+    }
+
+    /// The repository's files, less the plan's.
+    pub(crate) fn tree(&self) -> Option<Tree<'_>> {
+        Some(Tree { root: self.repository.as_ref()?.root(), plan_file: self.plan_file.as_deref() })
+    }
+
+    fn context_text(&self) -> Option<&str> {
+        self.context.as_deref().map(Context::text)
+    }
+}
+
+impl Evidence for Sources {
+    fn gather(&self, topic: &Topic, filter: &PlanFilter) -> Result<Gathered, Failure> {
+        let repository = self.tree().zip(self.repository.as_ref().map(Repository::index));
+        let repository = repository.filter(|_| topic.realm == Realm::Code);
+        Ok(gather::gather(repository, self.context.as_deref(), topic, filter))
+    }
+
+    fn read(&self, source: &str) -> Result<Document, Failure> {
+        let source = source.trim();
+        let refuse = |why: &dyn fmt::Display| {
+            Failure::new(mask_secrets(&format!("cannot read `{source}`: {why}")))
+        };
+        if source == CONTEXT {
+            let text = self.context_text().ok_or_else(|| refuse(&"no context was given"))?;
+            return Ok(Document::new(CONTEXT, mask_secrets(text)));
+        }
+        let tree = self.tree().ok_or_else(|| refuse(&"this run has no repository"))?;
+        let file = tree.read(source).map_err(|why| refuse(&why))?;
+        Ok(Document::new(file.source, mask_secrets(&file.text)))
+    }
+
+    fn count(&self, search: &Search, filter: &PlanFilter) -> Result<Tally, Failure> {
+        count::count(self.tree(), self.context_text(), search, filter)
+    }
+}
+
+/// Shows the size of the context only, since its text may hold secrets.
+impl fmt::Debug for Sources {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sources")
+            .field("repository", &self.repository)
+            .field("context_bytes", &self.context_text().map(str::len))
+            .field("plan_file", &self.plan_file)
+            .finish()
+    }
+}

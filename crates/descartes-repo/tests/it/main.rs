@@ -1,0 +1,12 @@
+//! Tests of the public API, on temporary folders.
+
+#![cfg(test)]
+
+mod count;
+mod mask;
+mod project;
+mod read;
+mod search;
+mod text;
+#[cfg(unix)]
+mod unix;

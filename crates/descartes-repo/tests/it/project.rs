@@ -1,0 +1,66 @@
+//! A temporary project, and short ways to ask about it.
+
+use std::fs;
+use std::path::PathBuf;
+
+use descartes_core::evidence::{Evidence, Gathered, PlanFilter, Realm, Search, Tally, Topic};
+use descartes_repo::{Repository, Sources};
+use tempfile::TempDir;
+
+pub(crate) const PLAN: &str = "# Billing\n\n- Call the existing settle_invoice helper on payment.\n\
+    - Keep the ledger in one table for now.\n- Send a receipt to the customer afterwards.\n";
+
+pub(crate) struct Project {
+    folder: TempDir,
+    pub(crate) sources: Sources,
+}
+
+impl Project {
+    pub(crate) fn with(files: &[(&str, &str)]) -> Self {
+        let folder = TempDir::new().unwrap();
+        let sources = Sources::new(Some(Repository::open(folder.path()).unwrap()));
+        let project = Self { folder, sources };
+        files.iter().for_each(|(path, text)| project.write(path, text));
+        project
+    }
+
+    pub(crate) fn path(&self, path: &str) -> PathBuf {
+        self.folder.path().join(path)
+    }
+
+    pub(crate) fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), bytes).unwrap();
+    }
+
+    pub(crate) fn count(&self, literal: &str, within: Option<&str>) -> Tally {
+        self.tally(&Search::lines(literal, within.map(str::to_owned)))
+    }
+
+    pub(crate) fn tally(&self, search: &Search) -> Tally {
+        self.sources.count(search, &PlanFilter::default()).unwrap()
+    }
+
+    pub(crate) fn gather(&self, question: &str) -> Gathered {
+        gather(&self.sources, question)
+    }
+
+    /// The source of each passage found, best first.
+    pub(crate) fn ranking(&self, question: &str) -> Vec<String> {
+        self.gather(question).passages.into_iter().map(|passage| passage.source).collect()
+    }
+
+    pub(crate) fn refusal(&self, source: &str) -> String {
+        self.sources.read(source).unwrap_err().to_string()
+    }
+}
+
+pub(crate) fn gather(sources: &Sources, question: &str) -> Gathered {
+    sources.gather(&Topic::new(Realm::Code, question, 6), &PlanFilter::default()).unwrap()
+}
+
+/// A seeded random value, so that no key-shaped text stands in the source.
+pub(crate) fn random(seed: u64, len: usize) -> String {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    (0..len).map(|_| rng.alphanumeric()).collect()
+}
