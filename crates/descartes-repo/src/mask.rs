@@ -163,8 +163,11 @@ fn looks_random(value: &str) -> bool {
     };
     let switches = value.as_bytes().windows(2).filter(is_switch).count();
     let words = value.split(|c: char| !c.is_ascii_lowercase()).filter(|word| word.len() >= 3);
-    let in_words: usize =
-        words.filter(|word| word.contains(['a', 'e', 'i', 'o', 'u'])).map(str::len).sum();
+    // Each word counts with the capital or the separator before it.
+    let in_words: usize = words
+        .filter(|word| word.contains(['a', 'e', 'i', 'o', 'u']))
+        .map(|word| word.len() + 1)
+        .sum();
     let bytes_per_switch = if in_words * 2 > value.len() { 3 } else { 5 };
     switches >= 5 && switches * bytes_per_switch >= value.len()
 }

@@ -21,7 +21,9 @@ const SECRETS: [&str; 12] = [
     "-----BEGIN RSA PRIVATE KEY-----\r\nProc-Type: 4,ENCRYPTED\r\n\r\n§\r\n§\r\n-----END RSA PRIVATE KEY-----",
 ];
 
-const CODE: [&str; 12] = [
+const CODE: [&str; 14] = [
+    "pub ComputeKeyBlock: SslComputeEapKeyBlockFn,",
+    "KeyExchange => kSecKeyAlgorithmECDHKeyExchangeCofactorX963SHA1,",
     "let key = compute_sha256_digest_v2(input);",
     "token = self.base64UrlEncodedAccessToken",
     "const keyName = \"AES_256_GCM_SHA384\";",
