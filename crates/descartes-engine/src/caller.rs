@@ -1,0 +1,73 @@
+//! Who makes a call, and how they follow it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use descartes_core::Report;
+use tokio_util::sync::CancellationToken;
+
+use crate::RunId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FrontEnd {
+    Mcp,
+    CommandLine,
+}
+
+type Listener = Arc<dyn Fn(Progress) + Send + Sync>;
+
+/// The front end that makes a call, with its ways to cancel the call and to watch it.
+#[derive(Clone)]
+pub struct Caller {
+    pub(crate) front_end: FrontEnd,
+    pub(crate) cancel: CancellationToken,
+    pub(crate) listener: Option<Listener>,
+}
+
+/// A run, just after it changed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The run.
+    pub run_id: RunId,
+    /// What it is doing, in one short line that holds no outside text.
+    pub message: String,
+    /// What it has found so far.
+    pub report: Report,
+}
+
+impl Caller {
+    /// An MCP client. Its paths are confined to `DESCARTES_ROOT`, its calls return within
+    /// `DESCARTES_WAIT`, and with no model configured it answers the tasks itself.
+    pub fn mcp() -> Self {
+        Self::new(FrontEnd::Mcp)
+    }
+
+    /// The user's own command. It may name any path, and waits as long as the run takes.
+    pub fn command_line() -> Self {
+        Self::new(FrontEnd::CommandLine)
+    }
+
+    fn new(front_end: FrontEnd) -> Self {
+        Self { front_end, cancel: CancellationToken::new(), listener: None }
+    }
+
+    /// Ends the call with [`Error::Cancelled`](crate::Error::Cancelled) when `token` is cancelled.
+    /// The run's requests stop, unless another call is waiting for them.
+    #[must_use]
+    pub fn with_cancellation(self, token: CancellationToken) -> Self {
+        Self { cancel: token, ..self }
+    }
+
+    /// Calls `listener` as the run changes, until the call returns. It must not block.
+    #[must_use]
+    pub fn with_progress(self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listener)), ..self }
+    }
+}
+
+impl fmt::Debug for Caller {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Caller").field("front_end", &self.front_end).finish_non_exhaustive()
+    }
+}

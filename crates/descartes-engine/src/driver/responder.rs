@@ -1,0 +1,81 @@
+//! Answers one request, from a model or from the evidence. A failure is a reply too.
+
+use std::sync::Arc;
+
+use descartes_backends::{Chat, Meter};
+use descartes_core::evidence::Lookup;
+use descartes_core::{Failure, Prompt, Reply, Request, Task};
+use descartes_repo::Sources;
+use tokio::sync::Semaphore;
+
+use super::Services;
+use crate::Error;
+use crate::engine::Seats;
+use crate::run::Run;
+
+pub(super) struct Responder {
+    services: Arc<Services>,
+    seats: Seats,
+    sources: Arc<Sources>,
+    /// A lookup that has started cannot be stopped, so the rest wait here, where they can be.
+    lookups: Semaphore,
+    pub(super) meter: Meter,
+}
+
+impl Responder {
+    pub(super) async fn new(services: &Arc<Services>, run: &Run) -> Result<Self, Error> {
+        let seats = services.models.seats(run.setup().engine, &services.settings)?;
+        let run = run.clone();
+        Ok(Self {
+            seats,
+            sources: Arc::new(services.blocking(move |services| services.sources(&run)).await?),
+            lookups: Semaphore::new(services.settings.concurrency.max(1)),
+            meter: Meter::default(),
+            services: Arc::clone(services),
+        })
+    }
+
+    pub(super) async fn answer(&self, request: Request) -> Reply {
+        let reply = match request {
+            Request::Model(task) => self.ask(&task).await.map(Reply::Model),
+            Request::Evidence(lookup) => self.look_up(lookup).await,
+        };
+        reply.unwrap_or_else(|failure| {
+            Reply::Failed(Failure::new(self.services.mask.text(&failure.to_string())))
+        })
+    }
+
+    async fn look_up(&self, lookup: Lookup) -> Result<Reply, Failure> {
+        let _turn = self.lookups.acquire().await;
+        let sources = Arc::clone(&self.sources);
+        let answer =
+            move |services: &Services| Ok(services.mask.evidence(lookup.answer_from(&*sources)));
+        self.services.blocking(answer).await.map_err(Failure::new)
+    }
+
+    /// A reply of the wrong shape is asked for once more, with the error.
+    async fn ask(&self, task: &Task) -> Result<String, Failure> {
+        let model = self.seats.get(task.seat()).ok_or_else(|| {
+            Failure::new("this run began with more models than are configured now")
+        })?;
+        let complete = async |chat: &Chat| {
+            let text = model.complete(chat, &self.meter).await.map_err(Failure::new)?;
+            Ok::<_, Failure>(self.services.mask.reply(text))
+        };
+
+        let Prompt { system, user, .. } = task.prompt();
+        let chat = Chat::new(system, user).with_schema("reply", task.schema());
+        let first = complete(&chat).await?;
+        let Err(error) = task.validate(&first) else { return Ok(first) };
+
+        let second = complete(&chat.with_correction(first, error.to_string())).await?;
+        task.validate(&second).map_err(|error| {
+            Failure::new(format!(
+                "{} twice gave a reply that could not be used ({error}). Use a model that follows \
+                 a JSON schema.",
+                model.model()
+            ))
+        })?;
+        Ok(second)
+    }
+}

@@ -1,0 +1,69 @@
+//! What all runs in a process share.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use descartes_repo::{Repository, Sources};
+
+use crate::engine::Models;
+use crate::mask::Mask;
+use crate::run::Run;
+use crate::store::Store;
+use crate::{Error, Settings};
+
+/// How many repositories keep their index in memory.
+const REPOSITORIES: usize = 4;
+
+pub(crate) struct Services {
+    pub(crate) settings: Settings,
+    pub(crate) mask: Mask,
+    pub(crate) models: Models,
+    pub(crate) store: Store,
+    /// The most recently used comes first.
+    repositories: Mutex<VecDeque<(PathBuf, Repository)>>,
+}
+
+impl Services {
+    pub(crate) fn new(settings: Settings) -> Self {
+        Self {
+            mask: Mask::new(&settings),
+            models: Models::new(&settings),
+            store: Store::new(settings.home.clone()),
+            repositories: Mutex::default(),
+            settings,
+        }
+    }
+
+    /// Runs `work` where it may block.
+    pub(crate) async fn blocking<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let services = Arc::clone(self);
+        tokio::task::spawn_blocking(move || work(&services)).await?
+    }
+
+    /// The evidence that a run may use.
+    pub(super) fn sources(&self, run: &Run) -> Result<Sources, Error> {
+        let setup = run.setup();
+        let repository = setup.root.as_deref().map(|root| self.repository(root)).transpose()?;
+        let sources = Sources::new(repository).with_context(self.store.context(run.id())?);
+        Ok(match &setup.plan_file {
+            Some(file) => sources.without_file(file),
+            None => sources,
+        })
+    }
+
+    fn repository(&self, root: &Path) -> Result<Repository, Error> {
+        let mut recent = self.repositories.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = recent.iter().position(|(known, _)| known == root);
+        let repository = match index.and_then(|index| recent.remove(index)) {
+            Some((_, repository)) => repository,
+            None => Repository::open(root).map_err(|cause| Error::invalid("root", cause))?,
+        };
+        recent.push_front((root.to_path_buf(), repository.clone()));
+        recent.truncate(REPOSITORIES);
+        Ok(repository)
+    }
+}

@@ -1,0 +1,64 @@
+//! Why a call failed.
+
+use std::fmt;
+
+use descartes_core::BriefError;
+
+use crate::{Engine, RunId, StoreError};
+
+/// Why a call failed. Each message is whole: it names the cause and the remedy.
+///
+/// A model that fails is not an error: its run ends with `stop: failed`.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument is wrong. Nothing was changed.
+    #[error("`{field}`: {problem}")]
+    Invalid {
+        /// The path of the argument, such as `replies[1].reply.doubts[0].claim`.
+        field: String,
+        /// What is wrong, and what to pass instead.
+        problem: String,
+    },
+    /// The plan is empty or too large.
+    #[error(transparent)]
+    Brief(#[from] BriefError),
+    /// The store has no such run.
+    #[error("there is no run {0:?}: use the `run_id` that `doubt` returned, or start a new run")]
+    UnknownRun(String),
+    /// The run's inputs do not replay in this version, so it cannot go on.
+    #[error(
+        "run {0} cannot go on, because another version of Descartes began it or its record is \
+         damaged: start a new run with `doubt`"
+    )]
+    CannotResume(RunId),
+    /// The engine lacks a setting.
+    #[error("the {engine} engine cannot start: {problem}")]
+    Engine {
+        /// The engine.
+        engine: Engine,
+        /// What is missing, and where to set it.
+        problem: String,
+    },
+    /// The caller cancelled. The replies that had arrived are kept.
+    #[error("run {0} was cancelled: `step` resumes it")]
+    Cancelled(RunId),
+    /// The store cannot be used.
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// A worker panicked, or the runtime is shutting down.
+    #[error("the work was interrupted ({0}): call again, since what was stored is kept")]
+    Interrupted(String),
+}
+
+impl Error {
+    pub(crate) fn invalid(field: impl Into<String>, problem: impl fmt::Display) -> Self {
+        Self::Invalid { field: field.into(), problem: problem.to_string() }
+    }
+}
+
+impl From<tokio::task::JoinError> for Error {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Self::Interrupted(error.to_string())
+    }
+}

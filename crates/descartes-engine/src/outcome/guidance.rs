@@ -1,0 +1,57 @@
+//! What a result tells its reader to do next.
+
+use descartes_core::Stop;
+
+use super::{Outcome, State};
+use crate::RunId;
+use crate::caller::FrontEnd;
+
+/// How to hand in the replies to `next.tasks`.
+pub(super) fn instruction(run: &RunId, front_end: FrontEnd, held_back: usize) -> String {
+    let how = match front_end {
+        FrontEnd::Mcp => format!("call `step` with `run_id` \"{run}\" and `replies`"),
+        FrontEnd::CommandLine => format!("run `descartes step {run} FILE`, where FILE holds"),
+    };
+    let more = match held_back {
+        0 => String::new(),
+        count => format!(" Tasks still to come after these: {count}."),
+    };
+    format!(
+        "Do these tasks yourself, now, before you ask the user anything or start on the plan. Then \
+         {how}: [{{\"task\": the task's id, \"reply\": the object that it asks for}}], one for each \
+         task.{more} Go on until `state` is \"finished\"; any questions in a report before then \
+         are provisional."
+    )
+}
+
+/// The next move after a result that hands out no tasks.
+pub(super) fn hint(outcome: &Outcome) -> &'static str {
+    let report = &outcome.report;
+    match outcome.state {
+        State::Working => {
+            "The run is not finished. Call `step` with this `run_id` and no replies to wait for it."
+        }
+        State::NeedsReplies => {
+            "The run is not finished. Call `step` with this `run_id` and no replies to get its tasks."
+        }
+        State::Finished if outcome.verdict().proceed && report.edits.is_empty() => {
+            "Go ahead with the plan. Check each `deferred` doubt as you build."
+        }
+        State::Finished if outcome.verdict().proceed => {
+            "Go ahead with the revised plan, and tell the user what its `edits` changed. Check \
+             each `deferred` doubt as you build."
+        }
+        State::Finished if report.stop == Some(Stop::Failed) => {
+            "The plan was not checked, so this is no approval. Tell the user what `note` says. \
+             Once the cause is fixed, `step` with this `run_id` tries again."
+        }
+        State::Finished if report.questions.is_empty() => {
+            "Do not start on the plan yet. Tell the user what `blocking_questions` says."
+        }
+        State::Finished => {
+            "Do not start on the plan yet. Put `questions` to the user, with their options and \
+             recommendations, and do not answer for them. Then write their decisions into the plan \
+             and `doubt` it again."
+        }
+    }
+}

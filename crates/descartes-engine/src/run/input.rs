@@ -1,0 +1,100 @@
+//! What the store keeps of a run. These types are its format: add to them, and rename nothing.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use descartes_backends::Metered;
+use descartes_core::evidence::Document;
+use descartes_core::{Brief, Reply, Report, RequestId, Usage};
+use serde::{Deserialize, Serialize};
+
+use crate::Engine;
+use crate::store::Entry;
+
+/// What a run starts from.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Setup {
+    pub(crate) brief: Brief,
+    pub(crate) engine: Engine,
+    pub(crate) root: Option<PathBuf>,
+    pub(crate) plan_file: Option<PathBuf>,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// One thing that happened to a run. None holds a finding: replaying them verifies each anew.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Input {
+    Reply {
+        id: RequestId,
+        reply: Reply,
+    },
+    Spent(Account),
+    /// A caller was told that the run failed, so a later `step` means "try again".
+    FailureShown,
+    Retry,
+}
+
+impl Input {
+    /// The text of a source that was read goes beside the entry, so that it is stored only once.
+    pub(super) fn into_entry(mut self) -> serde_json::Result<Entry> {
+        let text = self.document().map(|document| std::mem::take(&mut document.text));
+        Ok(Entry { json: serde_json::to_string(&self)?, text })
+    }
+
+    pub(super) fn from_entry(entry: Entry) -> Option<Self> {
+        let mut input: Self = serde_json::from_str(&entry.json).ok()?;
+        if let Some(document) = input.document() {
+            document.text = entry.text?;
+        }
+        Some(input)
+    }
+
+    fn document(&mut self) -> Option<&mut Document> {
+        match self {
+            Self::Reply { reply: Reply::Read(document), .. } => Some(document),
+            _ => None,
+        }
+    }
+}
+
+/// What requests to providers cost, and where they went.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Account {
+    usage: Usage,
+    sent_to: BTreeSet<String>,
+    warnings: BTreeSet<String>,
+}
+
+impl Account {
+    pub(super) fn add(&mut self, other: &Self) {
+        let (total, more) = (&mut self.usage, other.usage);
+        total.requests = total.requests.saturating_add(more.requests);
+        total.input_tokens = total.input_tokens.saturating_add(more.input_tokens);
+        total.output_tokens = total.output_tokens.saturating_add(more.output_tokens);
+        total.cost = total.cost.into_iter().chain(more.cost).reduce(|a, b| (a + b).min(f64::MAX));
+        self.sent_to.extend(other.sent_to.iter().cloned());
+        self.warnings.extend(other.warnings.iter().cloned());
+    }
+
+    pub(super) fn write_into(&self, report: &mut Report) {
+        report.usage = self.usage;
+        report.sent_to = self.sent_to.iter().cloned().collect();
+        report.warnings.extend(self.warnings.iter().cloned());
+    }
+}
+
+impl From<Metered> for Account {
+    fn from(metered: Metered) -> Self {
+        let mut usage = Usage::default();
+        usage.requests = metered.requests;
+        usage.input_tokens = metered.input_tokens;
+        usage.output_tokens = metered.output_tokens;
+        usage.cost = metered.cost;
+        Self {
+            usage,
+            sent_to: metered.sent_to.into_iter().collect(),
+            warnings: metered.warnings.into_iter().collect(),
+        }
+    }
+}

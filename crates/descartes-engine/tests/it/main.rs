@@ -1,0 +1,12 @@
+//! The engine through its public API, on temporary folders and a loopback model.
+
+#![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test itself may")]
+
+mod agent;
+mod bad_input;
+mod model;
+mod results;
+mod settings;
+mod store;
+mod support;
+mod verdict;

@@ -1,0 +1,93 @@
+//! Settings from variables and from a `.env` file.
+
+use std::time::Duration;
+
+use descartes_engine::{Descartes, Engine, Gate, Settings};
+use secrecy::ExposeSecret;
+
+use crate::support::*;
+
+#[test]
+fn defaults_are_as_documented() {
+    let s = Project::new().settings(&[]);
+    assert_eq!((s.max_depth, s.doubt_budget, s.panel_size), (3, 64, 3));
+    assert_eq!((s.max_tokens, s.concurrency, s.exa_floor), (8000, 8, 0.45));
+    let times = [s.timeout, s.wait, s.exa_cache_ttl, s.exa_timeout];
+    assert_eq!(times, [120, 50, 3600, 30].map(Duration::from_secs));
+    assert_eq!((s.engine, s.gate, s.verbose, s.warnings), (None, Gate::Check, false, vec![]));
+}
+
+#[test]
+fn values_are_read() {
+    let s = Project::new().settings(&[
+        ("DESCARTES_ENGINE", "Host"),
+        ("DESCARTES_WAIT", " 0.5 "),
+        ("DESCARTES_PANEL_MODELS", "a, b,"),
+        ("DESCARTES_GATE", "off"),
+        ("DESCARTES_VERBOSE", "1"),
+        ("DESCARTES_ROOT", "none"),
+    ]);
+    assert_eq!((s.engine, s.wait), (Some(Engine::HostAgent), Duration::from_millis(500)));
+    assert_eq!((s.gate, s.verbose, s.root), (Gate::Off, true, None));
+    assert_eq!(s.panel_models, ["a", "b"]);
+}
+
+#[tokio::test]
+async fn an_empty_value_or_a_placeholder_is_unset() {
+    let project = Project::new();
+    let settings = project.settings(&[
+        ("EXA_API_KEY", "${EXA_API_KEY}"),
+        ("DESCARTES_BASE_URL", "${DESCARTES_BASE_URL}"),
+        ("FIREWORKS_API_KEY", " "),
+        ("DESCARTES_WAIT", ""),
+    ]);
+    assert!(settings.exa.key.is_none() && settings.fireworks.key.is_none());
+    assert_eq!(settings.warnings, [""; 0]);
+    assert_eq!(begin(&Descartes::new(settings)).await.tasks().len(), 1);
+}
+
+#[tokio::test]
+async fn a_bad_value_takes_the_default_and_warns_in_the_report() {
+    let project = Project::new();
+    let bad = [
+        ("DESCARTES_DOUBT_BUDGET", "-1"),
+        ("DESCARTES_TIMEOUT", "NaN"),
+        ("DESCARTES_WAIT", "1e99"),
+        ("DESCARTES_CONCURRENCY", "0"),
+        ("DESCARTES_ENGINE", "oracle"),
+    ];
+    let s = project.settings(&bad);
+    assert_eq!((s.doubt_budget, s.timeout.as_secs(), s.wait.as_secs()), (64, 120, 50));
+    assert_eq!((s.concurrency, s.engine), (8, None));
+
+    let warnings = begin(&Descartes::new(s)).await.report().warnings.join("\n");
+    for (name, _) in bad {
+        assert!(warnings.contains(name), "{name} is not in: {warnings}");
+    }
+}
+
+#[test]
+fn the_home_folder_is_never_the_root() {
+    let project = Project::new();
+    project.write("user/diary.txt", "private");
+    let settings = project.settings(&[("DESCARTES_ROOT", "~")]);
+    assert_ne!(settings.root, Some(project.path("user").canonicalize().unwrap()));
+    assert!(settings.warnings[0].contains("holds all of your files"));
+}
+
+#[test]
+fn an_env_file_gives_keys_that_are_never_printed() {
+    let project = Project::new();
+    let lines = "# keys\nnot a line hunter2\nDESCARTES_API_KEY='hunter2-hunter2'\n";
+    let settings = Settings::from_env(Some(&project.write("keys.env", lines))).unwrap();
+
+    // The real environment outranks the file.
+    let expected = std::env::var("DESCARTES_API_KEY").ok().filter(|key| !key.is_empty());
+    let key = settings.openai.key.as_ref().unwrap().expose_secret();
+    assert!(key == expected.as_deref().unwrap_or("hunter2-hunter2"));
+    assert!(settings.warnings[0].contains("keys.env"));
+    assert!(!format!("{settings:?}").contains("hunter2"));
+
+    let missing = Settings::from_env(Some(&project.path("absent.env"))).unwrap_err();
+    assert!(missing.to_string().contains("absent.env"));
+}
