@@ -26,6 +26,7 @@ const FREE_OF_IO: &[&str] = &[
     "descartes-core",
     "descartes-operators",
     "equivalent",
+    "foldhash",
     "globset",
     "hashbrown",
     "indexmap",
