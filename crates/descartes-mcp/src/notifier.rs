@@ -1,0 +1,103 @@
+//! Telling the client how a call is going.
+
+#![expect(deprecated, reason = "clients on revisions before 2026-07-28 still use logging")]
+
+use std::pin::pin;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use descartes_engine::Caller;
+use rmcp::RoleServer;
+use rmcp::model::{
+    LoggingLevel, LoggingMessageNotificationParam, ProgressNotificationParam, ProtocolVersion,
+};
+use rmcp::service::RequestContext;
+use tokio::sync::mpsc::{self, UnboundedReceiver};
+
+/// Whether a session has turned progress lines off, which are logged at `info`.
+#[derive(Default)]
+pub(crate) struct SessionLog {
+    is_muted: AtomicBool,
+}
+
+impl SessionLog {
+    pub(crate) fn set_level(&self, level: LoggingLevel) {
+        self.is_muted.store(!admits_info(level), Ordering::Relaxed);
+    }
+
+    /// From 2026-07-28 there is no session, and a request gets log lines only by asking for them.
+    fn is_wanted_by(&self, request: &RequestContext<RoleServer>) -> bool {
+        let has_session = request
+            .protocol_version()
+            .is_some_and(|revision| revision.as_str() < ProtocolVersion::V_2026_07_28.as_str());
+        if has_session {
+            !self.is_muted.load(Ordering::Relaxed)
+        } else {
+            request.meta.log_level().is_some_and(admits_info)
+        }
+    }
+}
+
+fn admits_info(level: LoggingLevel) -> bool {
+    matches!(level, LoggingLevel::Debug | LoggingLevel::Info)
+}
+
+/// Relays one call's progress to all who asked for it.
+pub(crate) struct Notifier<'a> {
+    request: &'a RequestContext<RoleServer>,
+    log: &'a SessionLog,
+    is_verbose: bool,
+    messages: UnboundedReceiver<String>,
+    sent: u32,
+}
+
+impl<'a> Notifier<'a> {
+    /// The notifier, and a caller that feeds it and is cancelled with `request`.
+    pub(crate) fn new(
+        request: &'a RequestContext<RoleServer>,
+        log: &'a SessionLog,
+        is_verbose: bool,
+    ) -> (Self, Caller) {
+        let (sender, messages) = mpsc::unbounded_channel();
+        let caller =
+            Caller::mcp().with_cancellation(request.ct.clone()).with_progress(move |now| {
+                // Nobody listens once the call has returned.
+                let _ = sender.send(now.message);
+            });
+        (Self { request, log, is_verbose, messages, sent: 0 }, caller)
+    }
+
+    /// Relays while `work` runs. Every notification goes out before the result does.
+    pub(crate) async fn during<T>(mut self, work: impl Future<Output = T>) -> T {
+        let mut work = pin!(work);
+        let result = loop {
+            tokio::select! {
+                result = &mut work => break result,
+                Some(message) = self.messages.recv() => self.relay(message).await,
+            }
+        };
+        while let Ok(message) = self.messages.try_recv() {
+            self.relay(message).await;
+        }
+        result
+    }
+
+    /// A notification that cannot be sent is dropped: it must not fail the call.
+    async fn relay(&mut self, message: String) {
+        let RequestContext { peer, meta, ct: cancellation, .. } = self.request;
+        if self.is_verbose {
+            crate::tell_operator(&format!("descartes: {message}"));
+        }
+        if cancellation.is_cancelled() {
+            return;
+        }
+        self.sent += 1;
+        if let Some(token) = meta.get_progress_token() {
+            let progress = ProgressNotificationParam::new(token, self.sent.into());
+            let _ = peer.notify_progress(progress.with_message(&message)).await;
+        }
+        if self.log.is_wanted_by(self.request) {
+            let line = LoggingMessageNotificationParam::new(LoggingLevel::Info, message.into());
+            let _ = peer.notify_logging_message(line.with_logger("descartes")).await;
+        }
+    }
+}

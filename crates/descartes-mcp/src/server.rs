@@ -1,0 +1,65 @@
+//! The protocol's requests.
+
+#![expect(deprecated, reason = "clients on revisions before 2026-07-28 still use logging")]
+
+use descartes_engine::Descartes;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, SetLevelRequestParams,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+
+use crate::notifier::{Notifier, SessionLog};
+use crate::tools::{self, Call};
+
+const INSTRUCTIONS: &str = include_str!("instructions.md");
+
+pub(crate) struct Server {
+    descartes: Descartes,
+    log: SessionLog,
+}
+
+impl Server {
+    pub(crate) fn new(descartes: Descartes) -> Self {
+        Self { descartes, log: SessionLog::default() }
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let identity = Implementation::new("descartes", env!("CARGO_PKG_VERSION"));
+        ServerConfig::new(ServerCapabilities::builder().enable_logging().enable_tools().build())
+            .with_server_info(identity.with_title("Descartes"))
+            .with_instructions(INSTRUCTIONS.trim_end())
+    }
+
+    async fn list_tools(
+        &self,
+        _page: Option<PaginatedRequestParams>,
+        _context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(tools::list()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let tool = tools::find(&request.name)?;
+        let (notifier, caller) =
+            Notifier::new(&context, &self.log, self.descartes.settings().verbose);
+        let call = Call { descartes: &self.descartes, caller };
+        Ok(notifier.during(tool.call(request.arguments.unwrap_or_default(), &call)).await)
+    }
+
+    async fn set_level(
+        &self,
+        request: SetLevelRequestParams,
+        _context: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        self.log.set_level(request.level);
+        Ok(())
+    }
+}

@@ -1,0 +1,35 @@
+//! `report`: reads a run.
+
+use descartes_core::DoubtId;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Call, Response, Tool, respond};
+use crate::refusal::Refusal;
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Report {
+    /// The id that `doubt` returned.
+    run_id: String,
+    /// A doubt's `id`, to get only that doubt, in full.
+    doubt: Option<u32>,
+    /// A page number from 1, to get only that page of the revised plan.
+    plan_page: Option<usize>,
+}
+
+impl Tool for Report {
+    const NAME: &str = "report";
+    const DESCRIPTION: &str = "Read a run's report, or a part that a long result left out.";
+
+    async fn call(self, call: &Call<'_>) -> Response {
+        let outcome = call.descartes.report(&self.run_id.parse()?).await?;
+        respond(match (self.doubt, self.plan_page) {
+            (None, None) => outcome.to_json(),
+            (Some(id), None) => outcome.doubt_json(DoubtId(id))?,
+            (None, Some(page)) => outcome.plan_page_json(page)?,
+            (Some(_), Some(_)) => {
+                return Err(Refusal::of_field("plan_page", "cannot go with `doubt`: ask for one"));
+            }
+        })
+    }
+}

@@ -1,0 +1,40 @@
+//! `step`: takes a run further.
+
+use descartes_engine::TaskReply;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Call, Response, Tool, respond};
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Step {
+    /// The id that `doubt` returned.
+    run_id: String,
+    /// One for each task in `next.tasks`: its `id`, and the object that it asks for.
+    #[serde(default)]
+    #[schemars(schema_with = "replies")]
+    replies: Value,
+}
+
+fn replies(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({
+        "type": "array",
+        "items": {
+            "type": "object",
+            "properties": {"task": {"type": "integer"}, "reply": {"type": "object"}},
+            "required": ["task", "reply"],
+        },
+    })
+}
+
+impl Tool for Step {
+    const NAME: &str = "step";
+    const DESCRIPTION: &str = "Send your replies to a run's tasks, and get the next tasks or the \
+        finished report. With no replies, wait for the run or resume it.";
+
+    async fn call(self, call: &Call<'_>) -> Response {
+        let replies = TaskReply::list_from_json(self.replies)?;
+        respond(call.descartes.step(&self.run_id.parse()?, replies, &call.caller).await?.to_json())
+    }
+}
