@@ -1,0 +1,58 @@
+//! `descartes doubt`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use descartes_core::limits;
+use descartes_engine::{DoubtRequest, Engine};
+
+use crate::app::App;
+use crate::exit::Exit;
+use crate::input::Input;
+use crate::render::View;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The plan's file, or - for standard input
+    #[arg(required_unless_present = "prompt", conflicts_with = "prompt")]
+    plan: Option<Input>,
+    /// The plan's text, or a task to draft a plan for
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    prompt: Option<String>,
+    /// The repository to read [default: the one around the working folder]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// More evidence, such as a log or a spec; may be repeated
+    #[arg(long, value_name = "FILE")]
+    context: Vec<Input>,
+    /// Who does the doubting; `host` hands the tasks to you [default: by what is configured]
+    #[arg(long)]
+    engine: Option<Engine>,
+    /// The most passes to make, up to 20
+    #[arg(long, value_name = "N", default_value_t = limits::PASSES)]
+    max_passes: u32,
+    #[command(flatten)]
+    view: View,
+}
+
+pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
+    let piped = args.plan.iter().chain(&args.context).filter(|input| **input == Input::Stdin);
+    ensure!(piped.count() <= 1, "standard input can be read only once: give `-` once");
+
+    let mut request = match args.plan {
+        // The engine reads a file itself, to keep that file out of the evidence.
+        Some(Input::File(path)) if path.is_file() => DoubtRequest::plan_file(path),
+        // Standard input, a pipe such as `<(gh issue view 7)`, or a wrong name to report.
+        Some(stream) => DoubtRequest::plan(stream.read("plan", limits::PLAN_BYTES)?),
+        None => DoubtRequest::prompt(args.prompt.unwrap_or_default()),
+    };
+    let context = args.context.iter().map(|input| input.read("context", limits::CONTEXT_BYTES));
+    request.context = context.collect::<Result<Vec<_>>>()?.join("\n");
+    request.root = args.root;
+    request.engine = args.engine;
+    request.max_passes = args.max_passes;
+
+    let outcome = app.descartes.doubt(request, &app.caller()).await?;
+    args.view.outcome(&outcome)?;
+    Ok(Exit::from(&outcome))
+}

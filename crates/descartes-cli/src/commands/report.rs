@@ -1,0 +1,39 @@
+//! `descartes report`
+
+use anyhow::Result;
+use descartes_core::DoubtId;
+use descartes_engine::RunId;
+
+use crate::app::App;
+use crate::exit::Exit;
+use crate::render::View;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The run's id
+    run: RunId,
+    /// Show only this doubt, in full
+    #[arg(long, value_name = "ID", group = "part")]
+    doubt: Option<u32>,
+    /// Show only the revised plan
+    #[arg(long, group = "part")]
+    plan: bool,
+    /// Show only this page of the revised plan, from 1
+    #[arg(long, value_name = "N", group = "part")]
+    plan_page: Option<usize>,
+    #[command(flatten)]
+    view: View,
+}
+
+/// Showing a report is no judgement on its plan, so this exits with 0 whatever the verdict.
+pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
+    let outcome = app.descartes.report(&args.run).await?;
+    match args.doubt {
+        Some(id) => args.view.doubt(&outcome, DoubtId(id))?,
+        None if args.plan || args.plan_page.is_some() => {
+            args.view.plan(&outcome, args.plan_page)?
+        }
+        None => args.view.outcome(&outcome)?,
+    }
+    Ok(Exit::Clear)
+}

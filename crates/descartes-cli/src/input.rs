@@ -1,0 +1,53 @@
+//! Reading what a command is given.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, ensure};
+
+/// A file, or `-` for standard input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    Stdin,
+    File(PathBuf),
+}
+
+impl Input {
+    /// The text, in whatever encoding it was saved. `what` names it in errors.
+    pub(crate) fn read(&self, what: &str, limit: usize) -> Result<String> {
+        let bytes = self.bytes(limit as u64 + 1).map_err(|cause| {
+            anyhow!("cannot read the {what} from {self}: {cause}; name a readable file")
+        })?;
+        let mib = limit >> 20;
+        ensure!(bytes.len() <= limit, "{self} is past the {what} limit of {mib} MiB: pass less");
+        descartes_repo::decode(&bytes)
+            .map_err(|cause| anyhow!("cannot read the {what} from {self}: {cause}"))
+    }
+
+    fn bytes(&self, most: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        match self {
+            Self::Stdin => io::stdin().take(most).read_to_end(&mut bytes)?,
+            Self::File(path) => File::open(path)?.take(most).read_to_end(&mut bytes)?,
+        };
+        Ok(bytes)
+    }
+}
+
+impl From<OsString> for Input {
+    fn from(argument: OsString) -> Self {
+        if argument == "-" { Self::Stdin } else { Self::File(argument.into()) }
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stdin => f.write_str("standard input"),
+            Self::File(path) => path.display().fmt(f),
+        }
+    }
+}

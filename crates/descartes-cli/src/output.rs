@@ -1,0 +1,36 @@
+//! Writing to the user. Nothing else touches standard output or standard error.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+use anyhow::{Result, bail};
+use serde_json::Value;
+
+use crate::render::inert;
+
+/// Writes a result. A reader that has left, such as `head`, changes nothing, not even the exit
+/// status: a blocked plan must not pass because its report was cut short.
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            bail!("cannot write the result: {cause}")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes JSON: indented for a person, and on one line for a program or an agent.
+pub(crate) fn print_json(json: &Value) -> Result<()> {
+    let text = if io::stdout().is_terminal() { format!("{json:#}\n") } else { format!("{json}\n") };
+    print(&inert::json(&text))
+}
+
+/// Writes a document: exactly to a file or a pipe, and made inert to a terminal.
+pub(crate) fn print_document(text: &str) -> Result<()> {
+    if io::stdout().is_terminal() { print(&inert::text(text)) } else { print(text) }
+}
+
+/// Writes a labelled line to standard error, if that is still open.
+pub(crate) fn remark(label: &str, text: &str) {
+    let _ = writeln!(io::stderr(), "{label}: {}", inert::text(text));
+}

@@ -1,0 +1,10 @@
+//! Tests of the real `descartes` binary.
+
+#![cfg(test)]
+
+mod client;
+mod command_line;
+mod mcp_bad_input;
+mod mcp_protocol;
+mod model;
+mod project;
