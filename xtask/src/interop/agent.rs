@@ -94,7 +94,7 @@ fn check_report(report: &Value) -> Result<()> {
         ("/doubt_log/0/receipts/0/source", json!(SOURCE)),
         ("/doubt_log/0/receipts/0/start_line", json!(3)),
         ("/doubt_log/0/receipts/0/quote", json!(TRUTH)),
-        ("/edits/0/because", json!([1])),
+        ("/edits/0/because", json!([report["doubt_log"][0]["id"]])),
         ("/plan", json!(plan(RIGHT))),
     ];
     for (field, value) in expected {
