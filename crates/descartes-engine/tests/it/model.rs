@@ -7,7 +7,7 @@ use std::time::Duration;
 use descartes_core::{Status, Stop};
 use descartes_engine::{Caller, CancellationToken, DoubtRequest, Error, RunId, State, TaskReply};
 use serde_json::{Value, json};
-use wiremock::{MockServer, Request, ResponseTemplate};
+use wiremock::{MockServer, Request, Respond, ResponseTemplate};
 
 use crate::support::*;
 
@@ -17,6 +17,40 @@ const NEVER: Duration = Duration::from_secs(3600);
 fn asks_for(request: &Request, field: &str) -> bool {
     let body: Value = request.body_json().unwrap();
     body["response_format"]["json_schema"]["schema"]["properties"].get(field).is_some()
+}
+
+/// The doubts that a judge is asked about.
+fn judged(request: &Request) -> Vec<Value> {
+    let body: Value = request.body_json().unwrap();
+    let task: Value = body["messages"][1]["content"].as_str().unwrap().parse().unwrap();
+    task["doubts"].as_array().unwrap().clone()
+}
+
+/// A model that raises `doubts` once, prunes none, and leaves judging to `judge`.
+fn raising(
+    doubts: Vec<Value>,
+    judge: impl Fn(&Request) -> ResponseTemplate + Send + Sync,
+) -> impl Respond {
+    let unraised = Mutex::new(doubts);
+    move |request: &Request| {
+        if asks_for(request, "answers") {
+            judge(request)
+        } else if asks_for(request, "drop") {
+            says(json!({"drop": []}))
+        } else {
+            says(json!({"doubts": std::mem::take(&mut *unraised.lock().unwrap())}))
+        }
+    }
+}
+
+fn code_doubt(claim: &str) -> Value {
+    let doubt = format!("Is this so? {claim}");
+    json!({"operator": "assumption", "kind": "code", "doubt": doubt, "claim": claim})
+}
+
+fn cannot_tell(request: &Request) -> ResponseTemplate {
+    let unknown = |doubt: &Value| json!({"id": doubt["id"], "status": "UNKNOWN", "resolution": "Unclear.", "citations": []});
+    says(json!({"answers": judged(request).iter().map(unknown).collect::<Vec<_>>()}))
 }
 
 async fn wait_for_requests(server: &MockServer, count: usize) {
@@ -75,27 +109,14 @@ async fn a_reply_of_the_wrong_shape_is_asked_for_once_more() {
 #[tokio::test]
 async fn a_line_deep_in_the_context_is_found_and_cited() {
     const LINE: &str = "The gateway drops uploads larger than 12 megabytes.";
-    let raised = AtomicBool::new(false);
-    let server = serve(move |request: &Request| {
-        says(if asks_for(request, "answers") {
-            let prompt = prompt(request);
-            let citations =
-                prompt.contains(LINE).then(|| json!({"source": "context", "quote": LINE}));
-            json!({"answers": [{
-                "id": judged_id(request), "status": "CONFIRMED", "resolution": "It does.",
-                "citations": Vec::from_iter(citations),
-            }]})
-        } else if asks_for(request, "drop") {
-            json!({"drop": []})
-        } else if raised.swap(true, Ordering::SeqCst) {
-            no_doubts()
-        } else {
-            json!({"doubts": [{
-                "operator": "assumption", "kind": "code",
-                "doubt": "Does the gateway limit uploads?", "claim": "The gateway limits uploads.",
-            }]})
-        })
-    })
+    let server = serve(raising(vec![code_doubt("The gateway limits uploads.")], |request| {
+        let was_shown = prompt(request).contains(LINE);
+        let citation = was_shown.then(|| json!({"source": "context", "quote": LINE}));
+        says(json!({"answers": [{
+            "id": judged(request)[0]["id"], "status": "CONFIRMED", "resolution": "It does.",
+            "citations": Vec::from_iter(citation),
+        }]}))
+    }))
     .await;
     let mut request = DoubtRequest::plan(PLAN);
     request.context = "The team met and talked about lunch.\n".repeat(3000) + LINE;
@@ -111,13 +132,6 @@ async fn a_line_deep_in_the_context_is_found_and_cited() {
     assert_eq!((entry.status, entry.source.as_deref()), (Status::Confirmed, Some("context:3001")));
     assert!(outcome.verdict().proceed);
     assert!(messages.lock().unwrap().last().unwrap().contains("1 of 1 doubts settled"));
-}
-
-/// The id of the first doubt that a judge is asked about.
-fn judged_id(request: &Request) -> Value {
-    let body: Value = request.body_json().unwrap();
-    let task: Value = body["messages"][1]["content"].as_str().unwrap().parse().unwrap();
-    task["doubts"][0]["id"].clone()
 }
 
 #[tokio::test]
@@ -181,6 +195,38 @@ async fn cancelling_stops_the_run_and_step_resumes_it() {
 }
 
 #[tokio::test]
+async fn a_wave_goes_out_at_once_and_a_restart_asks_only_for_what_is_missing() {
+    let doubts = (0..30).map(|n| code_doubt(&format!("The caller{n} uses retries."))).collect();
+    let (asked, stalled) = (Arc::new(Mutex::new(Vec::new())), AtomicBool::new(false));
+    let log = Arc::clone(&asked);
+    let server = serve(raising(doubts, move |request| {
+        log.lock().unwrap().push(judged(request)[0]["id"].clone());
+        let is_first = !stalled.swap(true, Ordering::SeqCst);
+        cannot_tell(request).set_delay(if is_first { NEVER } else { Duration::ZERO })
+    }))
+    .await;
+    let project = Project::new();
+
+    // Raise and prune are two replies. A third can only be a judge's that overtook the stalled one.
+    let token = CancellationToken::new();
+    let caller = Caller::command_line().with_cancellation(token.clone()).with_progress(move |p| {
+        if p.report.usage.output_tokens > 20 {
+            token.cancel();
+        }
+    });
+    let result = project.start_with(&server, &[]).doubt(DoubtRequest::plan(PLAN), &caller).await;
+    let Err(Error::Cancelled(id)) = result else { panic!("not cancelled: {result:?}") };
+
+    let restarted = project.start_with(&server, &[]);
+    let last = restarted.step(&id, vec![], &Caller::command_line()).await.unwrap();
+    assert_eq!((last.state(), last.report().doubt_log.len()), (State::Finished, 30));
+    let asked = asked.lock().unwrap();
+    let times = |id: &Value| asked.iter().filter(|other| *other == id).count();
+    assert_eq!(times(&asked[0]), 2);
+    assert!(asked.iter().any(|id| times(id) == 1), "a stored reply was asked for again");
+}
+
+#[tokio::test]
 async fn a_caller_cannot_answer_for_the_model() {
     let server = serve(says(no_doubts()).set_delay(NEVER)).await;
     let project = Project::new();
@@ -195,24 +241,17 @@ async fn a_caller_cannot_answer_for_the_model() {
 #[tokio::test]
 async fn a_key_reaches_no_prompt_report_or_store() {
     const KEY: &str = "plain-words-only";
-    let raised = AtomicBool::new(false);
-    let server = serve(move |request: &Request| {
-        says(if asks_for(request, "drop") {
-            json!({"drop": []})
-        } else if raised.swap(true, Ordering::SeqCst) {
-            no_doubts()
-        } else {
-            json!({"doubts": [preference(KEY)]})
-        })
-    })
-    .await;
+    let doubts = vec![preference(KEY), code_doubt("The search client signs in.")];
+    let server = serve(raising(doubts, cannot_tell)).await;
     let project = Project::new();
-    let descartes = project.start_with(&server, &[("DESCARTES_API_KEY", KEY)]);
+    project.write("repo/src/search.rs", &format!("// The search client signs in as {KEY}.\n"));
+    let descartes = project.start_with(&server, &[("EXA_API_KEY", KEY)]);
     let request = DoubtRequest::plan(format!("{PLAN}3. Sign in with {KEY}.\n"));
     let outcome = descartes.doubt(request, &Caller::mcp()).await.unwrap();
 
-    assert_eq!(outcome.report().needs_user, ["May [masked] be deleted?"]);
+    assert_eq!(outcome.report().needs_user[0], "May [masked] be deleted?");
     let mut seen: Vec<_> = requests(&server).await.iter().map(prompt).collect();
+    assert!(seen.iter().any(|prompt| prompt.contains("signs in as [masked]")));
     seen.push(outcome.to_full_json().to_string());
     for file in ["data/descartes.db", "data/descartes.db-wal"] {
         seen.push(String::from_utf8_lossy(&std::fs::read(project.path(file)).unwrap()).into());
