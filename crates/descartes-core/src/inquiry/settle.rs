@@ -123,6 +123,7 @@ impl Inquiry {
         let entry = &mut self.ledger[id];
         entry.mend =
             if finding.status() == Status::Refuted { Mend::owed() } else { Mend::default() };
+        entry.inquest.leads.clear();
         entry.state = State::Settled(finding);
     }
 

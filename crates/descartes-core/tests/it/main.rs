@@ -1,0 +1,14 @@
+//! The loop, through its public interface.
+#![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
+
+mod convergence;
+mod decisions;
+mod failures;
+mod judging;
+mod panel;
+mod properties;
+mod replies;
+mod revising;
+mod verdict;
+mod verifier;
+mod world;
