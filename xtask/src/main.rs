@@ -5,7 +5,10 @@
 mod bench;
 mod cargo;
 mod interop;
+mod local_model;
+mod package;
 mod process;
+mod site;
 mod tidy;
 
 use clap::Parser;
@@ -18,6 +21,12 @@ enum Chore {
     Bench(bench::Args),
     /// Complete a run through Claude Code and the official MCP clients
     Interop(interop::Args),
+    /// Take a run through a real model server on this machine
+    LocalModel(local_model::Args),
+    /// Install from git and from the packaged crates, and try each result
+    Package(package::Args),
+    /// Make the landing page and the README's picture
+    Site(site::Args),
     /// Check that the core has no I/O and that the crates stay layered
     Tidy,
     #[command(hide = true)]
@@ -28,6 +37,9 @@ fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Bench(args) => bench::run(args),
         Chore::Interop(args) => interop::run(&args),
+        Chore::LocalModel(args) => local_model::run(&args),
+        Chore::Package(args) => package::run(&args),
+        Chore::Site(args) => site::run(&args),
         Chore::Tidy => tidy::run(),
         Chore::Tap(args) => interop::tap::run(&args),
     }

@@ -36,10 +36,10 @@ impl Descartes {
     /// # Errors
     /// Bad input, an engine that lacks a setting, a store that cannot be used, or cancellation.
     pub async fn doubt(&self, request: DoubtRequest, caller: &Caller) -> Result<Outcome, Error> {
-        let (front_end, deadline) = (caller.front_end, self.deadline(caller));
+        let (starter, deadline) = (caller.clone(), self.deadline(caller));
         let run =
-            self.services.blocking(move |services| start(services, request, front_end)).await?;
-        self.advance(run, Call::Doubt(front_end), caller, deadline).await
+            self.services.blocking(move |services| start(services, request, &starter)).await?;
+        self.advance(run, Call::Doubt(caller.front_end), caller, deadline).await
     }
 
     /// Takes an agent's replies and drives the run on, as [`doubt`](Self::doubt) does. With no
@@ -133,7 +133,8 @@ impl std::fmt::Debug for Descartes {
     }
 }
 
-fn start(services: &Services, request: DoubtRequest, front_end: FrontEnd) -> Result<Run, Error> {
+fn start(services: &Services, request: DoubtRequest, caller: &Caller) -> Result<Run, Error> {
+    let front_end = caller.front_end;
     let Services { settings, mask, store, .. } = services;
     if request.context.len() > limits::CONTEXT_BYTES {
         let size = request.context.len();
@@ -162,7 +163,7 @@ fn start(services: &Services, request: DoubtRequest, front_end: FrontEnd) -> Res
         Brief::prompt(mask.text(&request.prompt))
     };
 
-    let engine = request.engine.unwrap_or_else(|| Engine::choose(settings, front_end));
+    let engine = request.engine.unwrap_or_else(|| Engine::choose(settings, caller));
     let brief = brief
         .engine(engine.name(), services.models.audience(engine, settings)?)
         .max_passes(request.max_passes)

@@ -48,10 +48,10 @@ impl Engine {
         }
     }
 
-    pub(crate) fn choose(settings: &Settings, front_end: FrontEnd) -> Self {
+    pub(crate) fn choose(settings: &Settings, caller: &crate::Caller) -> Self {
         let is_available = |engine: &Self| match engine {
             Self::OpenAiCompatible => settings.openai.base_url.is_some(),
-            Self::HostAgent => front_end == FrontEnd::Mcp,
+            Self::HostAgent => caller.front_end == FrontEnd::Mcp,
             Self::TemplateFallback => true,
         };
         let preferred = || Self::ALL.iter().copied().find(is_available);

@@ -29,9 +29,11 @@
 
 mod caller;
 mod descartes;
+mod doctor;
 mod driver;
 mod engine;
 mod error;
+mod evidence;
 mod mask;
 mod outcome;
 mod places;
@@ -41,10 +43,12 @@ mod run_id;
 mod settings;
 mod store;
 
-pub use caller::{Caller, Progress};
+pub use caller::*;
 pub use descartes::Descartes;
+pub use doctor::*;
 pub use engine::Engine;
 pub use error::Error;
+pub use evidence::*;
 pub use outcome::{Outcome, RESULT_CHARS, State};
 pub use request::{DoubtRequest, TaskReply};
 pub use run_id::RunId;

@@ -6,12 +6,12 @@ use std::{fmt, fs};
 
 use descartes_core::Failure;
 use descartes_core::evidence::{
-    CONTEXT, Document, Evidence, Gathered, PlanFilter, Realm, Search, Tally, Topic,
+    CONTEXT, Document, Evidence, Gathered, PlanFilter, Realm, Reference, Search, Tally, Topic,
 };
 
 use crate::files::Tree;
 use crate::rank::Context;
-use crate::{Repository, count, gather, mask_secrets};
+use crate::{Repository, check, count, gather, mask_secrets};
 
 /// A repository and a `context`, either of which may be absent. Cheap to clone.
 ///
@@ -55,12 +55,16 @@ impl Sources {
         Some(Tree { root: self.repository.as_ref()?.root(), plan_file: self.plan_file.as_deref() })
     }
 
-    fn context_text(&self) -> Option<&str> {
+    pub(crate) fn context_text(&self) -> Option<&str> {
         self.context.as_deref().map(Context::text)
     }
 }
 
 impl Evidence for Sources {
+    fn check(&self, plan: &str, filter: &PlanFilter) -> Result<Vec<Reference>, Failure> {
+        check::check(self, plan, filter)
+    }
+
     fn gather(&self, topic: &Topic, filter: &PlanFilter) -> Result<Gathered, Failure> {
         let repository = self.tree().zip(self.repository.as_ref().map(Repository::index));
         let repository = repository.filter(|_| topic.realm == Realm::Code);

@@ -1,5 +1,15 @@
 //! Benchmarks. A suite is a module that returns [`Table`]s, and a variant of [`Suite`].
 
+mod convergence;
+mod coverage;
+mod gate;
+mod honesty;
+mod latency;
+mod load;
+mod memory;
+mod references;
+mod retrieval;
+mod speed;
 mod startup;
 mod table;
 
@@ -22,25 +32,64 @@ pub(crate) struct Args {
 enum Suite {
     /// Time to the first `tools/list`, and idle memory
     Startup,
+    /// Passes taken for a known number of passes of new doubts
+    Convergence(convergence::Args),
+    /// What each way of reviewing finds in labelled plans
+    Coverage(coverage::Args),
+    /// False citations that settle, and honest ones that do not
+    Honesty(honesty::Args),
+    /// Calls in a row, prompt sizes and wall time against a slow model
+    Latency(latency::Args),
+    /// How long the plan gate takes
+    Gate(gate::Args),
+    /// Many runs at once while requests fail
+    Load(load::Args),
+    /// The cost of starting a run with many remembered findings
+    Memory(memory::Args),
+    /// The reference check on real plans
+    References(references::Args),
+    /// Ranked search on real issues
+    Retrieval(retrieval::Args),
+    /// The check and the search beside ripgrep
+    Speed(speed::Args),
 }
 
 /// A suite's place in a run that names none.
 enum Unasked {
-    #[expect(dead_code, reason = "every suite is opt-in so far")]
     Runs(Suite),
-    OptIn {
-        name: &'static str,
-        needs: &'static str,
-    },
+    OptIn { name: &'static str, needs: &'static str },
 }
 
-const SUITES: [Unasked; 1] =
-    [Unasked::OptIn { name: "startup", needs: "a release build and a quiet Linux machine" }];
+fn suites() -> Vec<Unasked> {
+    vec![
+        Unasked::Runs(Suite::Convergence(Default::default())),
+        Unasked::Runs(Suite::Coverage(Default::default())),
+        Unasked::Runs(Suite::Honesty(Default::default())),
+        Unasked::Runs(Suite::Latency(Default::default())),
+        Unasked::OptIn { name: "gate", needs: "a release build" },
+        Unasked::OptIn { name: "load", needs: "a release build and Linux" },
+        Unasked::OptIn { name: "memory", needs: "a release build" },
+        Unasked::OptIn { name: "references", needs: "the plans and their repositories" },
+        Unasked::OptIn { name: "retrieval", needs: "the issues and their packages" },
+        Unasked::OptIn { name: "speed", needs: "a release build and ripgrep" },
+        Unasked::OptIn { name: "startup", needs: "a release build and a quiet Linux machine" },
+    ]
+}
 
 impl Suite {
     fn run(self) -> Result<Vec<Table>> {
         match self {
             Self::Startup => startup::run(),
+            Self::Convergence(args) => convergence::run(args),
+            Self::Coverage(args) => coverage::run(args),
+            Self::Honesty(args) => honesty::run(args),
+            Self::Latency(args) => latency::run(args),
+            Self::Gate(args) => gate::run(args),
+            Self::Load(args) => load::run(args),
+            Self::Memory(args) => memory::run(args),
+            Self::References(args) => references::run(args),
+            Self::Retrieval(args) => retrieval::run(args),
+            Self::Speed(args) => speed::run(args),
         }
     }
 }
@@ -59,7 +108,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
 fn run_unasked() -> Result<Vec<Table>> {
     let mut tables = Vec::new();
-    for suite in SUITES {
+    for suite in suites() {
         match suite {
             Unasked::Runs(suite) => tables.extend(suite.run()?),
             Unasked::OptIn { name, needs } => {

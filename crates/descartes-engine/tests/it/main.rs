@@ -4,6 +4,7 @@
 
 mod agent;
 mod bad_input;
+mod engines;
 mod model;
 mod results;
 mod settings;

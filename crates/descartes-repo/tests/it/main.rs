@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod check;
 mod count;
 mod mask;
 mod project;

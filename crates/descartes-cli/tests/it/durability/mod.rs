@@ -1,0 +1,1 @@
+//! What survives crashes, crowds and damage.

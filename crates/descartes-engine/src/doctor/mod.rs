@@ -1,0 +1,1 @@
+//! Whether the set-up works, and what to do if not.

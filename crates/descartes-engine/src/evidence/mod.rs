@@ -1,0 +1,1 @@
+//! Evidence outside a run: the check, the search and the web.

@@ -1,0 +1,12 @@
+//! Calls in a row, prompt sizes and wall time against a slow model.
+
+use anyhow::{Result, bail};
+
+use super::table::Table;
+
+#[derive(Default, clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> Result<Vec<Table>> {
+    bail!("this suite is not written yet")
+}

@@ -1,0 +1,12 @@
+//! The cost of starting a run with many remembered findings.
+
+use anyhow::{Result, bail};
+
+use super::table::Table;
+
+#[derive(Default, clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> Result<Vec<Table>> {
+    bail!("this suite is not written yet")
+}

@@ -1,0 +1,12 @@
+//! The reference check on real plans.
+
+use anyhow::{Result, bail};
+
+use super::table::Table;
+
+#[derive(Default, clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> Result<Vec<Table>> {
+    bail!("this suite is not written yet")
+}
