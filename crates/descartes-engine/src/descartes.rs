@@ -15,7 +15,7 @@ use crate::{Caller, DoubtRequest, Engine, Error, Outcome, RunId, Settings, TaskR
 /// Starts, steps and reports runs. Clones share everything. Its calls need a Tokio runtime.
 #[derive(Clone)]
 pub struct Descartes {
-    services: Arc<Services>,
+    pub(crate) services: Arc<Services>,
     drives: Drives,
 }
 
@@ -174,7 +174,7 @@ fn start(services: &Services, request: DoubtRequest, caller: &Caller) -> Result<
 }
 
 fn resume(
-    services: &Services,
+    pub(crate) services: &Services,
     id: &RunId,
     replies: Vec<TaskReply>,
     front_end: FrontEnd,
