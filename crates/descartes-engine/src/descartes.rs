@@ -174,7 +174,7 @@ fn start(services: &Services, request: DoubtRequest, caller: &Caller) -> Result<
 }
 
 fn resume(
-    pub(crate) services: &Services,
+    services: &Services,
     id: &RunId,
     replies: Vec<TaskReply>,
     front_end: FrontEnd,
