@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use descartes_backends::Reasoner;
 use descartes_core::Report;
 use tokio_util::sync::CancellationToken;
 
@@ -22,6 +23,7 @@ pub struct Caller {
     pub(crate) front_end: FrontEnd,
     pub(crate) cancel: CancellationToken,
     pub(crate) listener: Option<Listener>,
+    pub(crate) sampler: Option<Arc<dyn Reasoner>>,
 }
 
 /// A run, just after it changed.
@@ -49,7 +51,7 @@ impl Caller {
     }
 
     fn new(front_end: FrontEnd) -> Self {
-        Self { front_end, cancel: CancellationToken::new(), listener: None }
+        Self { front_end, cancel: CancellationToken::new(), listener: None, sampler: None }
     }
 
     /// Ends the call with [`Error::Cancelled`](crate::Error::Cancelled) when `token` is cancelled.
@@ -63,6 +65,16 @@ impl Caller {
     #[must_use]
     pub fn with_progress(self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { listener: Some(Arc::new(listener)), ..self }
+    }
+
+    /// Offers the client's own model. Give one only for a client that declares sampling, and give
+    /// it on every call: `step` needs it to resume a run.
+    ///
+    /// The engine bounds its concurrency, and drops a call that outlasts `DESCARTES_TIMEOUT`. The
+    /// sampler records its own requests on the meter.
+    #[must_use]
+    pub fn with_sampler(self, sampler: Arc<dyn Reasoner>) -> Self {
+        Self { sampler: Some(sampler), ..self }
     }
 }
 

@@ -4,6 +4,8 @@
 use descartes_core::{Failure, Reply};
 use descartes_repo::mask_secrets;
 use secrecy::{ExposeSecret, SecretString};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::Settings;
@@ -42,14 +44,22 @@ impl Mask {
 
     /// The evidence masks key-shaped text itself, but does not know the configured keys.
     pub(crate) fn evidence(&self, reply: Reply) -> Reply {
+        self.keys_within(reply).unwrap_or_else(Reply::Failed)
+    }
+
+    /// Masks the configured keys in every string of `value`.
+    pub(crate) fn keys_within<T: Serialize + DeserializeOwned>(
+        &self,
+        value: T,
+    ) -> Result<T, Failure> {
         if self.keys.is_empty() {
-            return reply;
+            return Ok(value);
         }
-        let masked = serde_json::to_value(reply).and_then(|mut json| {
+        let masked = serde_json::to_value(value).and_then(|mut json| {
             rewrite_strings(&mut json, &|text| self.without_keys(text));
             serde_json::from_value(json)
         });
-        masked.unwrap_or_else(|_| Reply::Failed(Failure::new("the evidence could not be masked")))
+        masked.map_err(|_| Failure::new("the evidence could not be masked"))
     }
 
     fn without_keys(&self, text: &str) -> String {

@@ -45,7 +45,7 @@ impl Services {
     }
 
     /// The evidence that a run may use.
-    pub(super) fn sources(&self, run: &Run) -> Result<Sources, Error> {
+    pub(crate) fn sources(&self, run: &Run) -> Result<Sources, Error> {
         let setup = run.setup();
         let repository = setup.root.as_deref().map(|root| self.repository(root)).transpose()?;
         let sources = Sources::new(repository).with_context(self.store.context(run.id())?);
@@ -55,7 +55,8 @@ impl Services {
         })
     }
 
-    fn repository(&self, root: &Path) -> Result<Repository, Error> {
+    /// The repository at `root`, with its index if it was searched lately.
+    pub(crate) fn repository(&self, root: &Path) -> Result<Repository, Error> {
         let mut recent = self.repositories.lock().unwrap_or_else(PoisonError::into_inner);
         let index = recent.iter().position(|(known, _)| known == root);
         let repository = match index.and_then(|index| recent.remove(index)) {

@@ -1,0 +1,186 @@
+//! What a plan names, against what exists. It needs no model.
+
+use std::path::PathBuf;
+
+use descartes_core::evidence::{
+    Evidence, Lookup, PlanFilter, Presence, Query, Reference, Search, Tally,
+};
+use descartes_core::{Brief, Inquiry, Reply, Request, limits};
+use descartes_repo::Sources;
+use serde_json::{Value, json};
+
+use super::{fit, required_root};
+use crate::caller::FrontEnd;
+use crate::driver::Services;
+use crate::{Caller, Descartes, Error, places};
+
+/// What to check. Start from a constructor, and set `root` if need be.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CheckRequest {
+    plan: Plan,
+    /// The repository, in place of `DESCARTES_ROOT`.
+    pub root: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+enum Plan {
+    Text(String),
+    File(PathBuf),
+}
+
+impl CheckRequest {
+    /// The text of a plan.
+    pub fn plan(text: impl Into<String>) -> Self {
+        Self { plan: Plan::Text(text.into()), root: None }
+    }
+
+    /// The plan in a file.
+    pub fn plan_file(path: impl Into<PathBuf>) -> Self {
+        Self { plan: Plan::File(path.into()), root: None }
+    }
+}
+
+/// What [`Descartes::check`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CheckResult {
+    /// Worst first (missing, unsure, planned, found), and then by line.
+    pub findings: Vec<Reference>,
+    /// The plan that the findings' lines refer to, with secrets masked.
+    pub plan: String,
+    /// The canonical path of the plan's file, if it has one.
+    pub plan_file: Option<PathBuf>,
+    /// The repository that it was checked against.
+    pub root: PathBuf,
+    /// The places searched, in words.
+    pub searched: Vec<String>,
+    /// What could not be searched, and settings that were not used.
+    pub warnings: Vec<String>,
+}
+
+impl CheckResult {
+    /// How many findings have this status. Only [`Presence::Missing`] blocks a plan.
+    pub fn count(&self, status: Presence) -> usize {
+        self.findings.iter().filter(|finding| finding.status == status).count()
+    }
+
+    /// The tool's result, within [`RESULT_CHARS`](crate::RESULT_CHARS). If the mildest findings had
+    /// to go, `omitted` says so, and `counts` still covers them.
+    pub fn to_json(&self) -> Value {
+        fit(self.to_full_json(), "findings", "`descartes check` lists them all")
+    }
+
+    /// The same result with every finding, whatever its size.
+    pub fn to_full_json(&self) -> Value {
+        let without_proof = |finding: &Reference| {
+            let mut finding = finding.clone();
+            finding.proof = None;
+            finding
+        };
+        json!({
+            "findings": Vec::from_iter(self.findings.iter().map(without_proof)),
+            "counts": {
+                "missing": self.count(Presence::Missing),
+                "unsure": self.count(Presence::Unsure),
+                "planned": self.count(Presence::Planned),
+                "found": self.count(Presence::Found),
+            },
+            "searched": self.searched,
+            "warnings": self.warnings,
+        })
+    }
+}
+
+impl Descartes {
+    /// Looks up the paths and names that a plan mentions. An MCP caller's paths are confined as for
+    /// [`doubt`](Self::doubt).
+    ///
+    /// # Errors
+    /// A plan that is empty, too large or out of reach, or no repository to check it against.
+    pub async fn check(
+        &self,
+        request: CheckRequest,
+        caller: &Caller,
+    ) -> Result<CheckResult, Error> {
+        let front_end = caller.front_end;
+        self.services.blocking(move |services| check(services, request, front_end)).await
+    }
+}
+
+fn check(
+    services: &Services,
+    request: CheckRequest,
+    front_end: FrontEnd,
+) -> Result<CheckResult, Error> {
+    let Services { settings, mask, .. } = services;
+    let root = required_root(settings, request.root.as_deref(), front_end)?;
+    let (plan_file, plan) = match request.plan {
+        Plan::File(path) => places::read_plan(settings, &path, Some(&root), front_end)?,
+        Plan::Text(text) if text.len() > limits::PLAN_BYTES => {
+            return Err(descartes_core::BriefError::TooLarge(text.len()).into());
+        }
+        Plan::Text(text) => (None, text),
+    };
+    let plan = mask.text(&plan);
+
+    let mut sources = Sources::new(Some(services.repository(&root)?));
+    if let Some(file) = &plan_file {
+        sources = sources.without_file(file);
+    }
+    let unchecked = |cause: &dyn std::fmt::Display| {
+        Error::invalid("root", format!("{} could not be checked: {cause}", root.display()))
+    };
+    // A search for a path lists the files and reads none.
+    let files = sources.count(&Search::path("."), &PlanFilter::default());
+    let files = files.map_err(|cause| unchecked(&cause))?;
+    if files.searched == 0 && files.unread > 0 {
+        return Err(unchecked(&"it cannot be read, so check its permissions"));
+    }
+    let mut findings = match mask.evidence(opening_check(&plan)?.answer_from(&sources)) {
+        Reply::Checked(findings) => findings,
+        Reply::Failed(cause) => return Err(unchecked(&cause)),
+        _ => return Err(unchecked(&"the evidence answered another question")),
+    };
+    findings.sort_by_key(|finding| (mildness(finding.status), finding.line));
+
+    let warnings = settings.warnings.iter().cloned().chain(gap(&files)).collect();
+    Ok(CheckResult { findings, plan, plan_file, root, searched: vec![scope(&files)], warnings })
+}
+
+/// The request that a run on this plan would begin with. Going through it keeps the two in step:
+/// both refuse the same plans, and neither checks the block that Descartes itself appends.
+fn opening_check(plan: &str) -> Result<Lookup, Error> {
+    let pending = Inquiry::new(Brief::plan(plan))?.pending();
+    let check = pending.into_iter().find_map(|request| match request {
+        Request::Evidence(lookup) if matches!(lookup.query(), Query::Check(_)) => Some(lookup),
+        _ => None,
+    });
+    check.ok_or_else(|| Error::Interrupted("a run did not begin with its check".into()))
+}
+
+fn mildness(status: Presence) -> u8 {
+    match status {
+        Presence::Missing => 0,
+        Presence::Planned => 2,
+        Presence::Found => 3,
+        _ => 1,
+    }
+}
+
+fn scope(files: &Tally) -> String {
+    let count =
+        format!("{} {}", files.searched, if files.searched == 1 { "file" } else { "files" });
+    match files.excluded {
+        0 => format!("the repository ({count})"),
+        more => format!("the repository ({count}; {more} left out as no evidence)"),
+    }
+}
+
+fn gap(files: &Tally) -> Option<String> {
+    match (files.searched, files.unread) {
+        (0, _) => Some("the repository holds no files: if it should, check the root".into()),
+        (_, 0) => None,
+        (_, unread) => Some(format!("files or folders that could not be searched: {unread}")),
+    }
+}

@@ -1,0 +1,74 @@
+//! The evidence that a doubt would get.
+
+use std::path::Path;
+
+use descartes_core::evidence::{Evidence, Gathered, Passage, PlanFilter, Realm, Topic};
+use descartes_core::limits;
+use descartes_repo::Sources;
+use serde_json::{Value, json};
+
+use super::required_root;
+use crate::caller::FrontEnd;
+use crate::{Descartes, Error};
+
+/// What [`Descartes::search`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SearchResult {
+    /// Best first. Each `source` is a path from the root.
+    pub hits: Vec<Passage>,
+    /// The places searched, in words. Empty if the repository has nothing to search.
+    pub searched: Vec<String>,
+    /// What could not be searched, and settings that were not used.
+    pub warnings: Vec<String>,
+}
+
+impl SearchResult {
+    /// `{hits: [{path, start_line, end_line, text}], searched, warnings}`.
+    pub fn to_json(&self) -> Value {
+        let hit = |Passage { source, start_line, end_line, text, .. }: &Passage| json!({"path": source, "start_line": start_line, "end_line": end_line, "text": text});
+        let hits = Vec::from_iter(self.hits.iter().map(hit));
+        json!({"hits": hits, "searched": self.searched, "warnings": self.warnings})
+    }
+}
+
+impl Descartes {
+    /// Ranks the repository's passages for `query`, and returns at most `limit`. This is the user's
+    /// own command, so `root` may name any project; `None` is `DESCARTES_ROOT`.
+    ///
+    /// # Errors
+    /// A query that is blank or too large, a limit of zero, or no repository to search.
+    pub async fn search(
+        &self,
+        query: &str,
+        root: Option<&Path>,
+        limit: usize,
+    ) -> Result<SearchResult, Error> {
+        if query.trim().is_empty() {
+            return Err(Error::invalid(
+                "query",
+                "is empty: pass a question, or a name to look for",
+            ));
+        }
+        if query.len() > limits::PLAN_BYTES {
+            return Err(Error::invalid("query", "is over the limit of 1 MiB: shorten it"));
+        }
+        if limit == 0 {
+            return Err(Error::invalid("limit", "must be at least 1"));
+        }
+        let (topic, root) = (Topic::new(Realm::Code, query, limit), root.map(Path::to_path_buf));
+        self.services
+            .blocking(move |services| {
+                let settings = &services.settings;
+                let root = required_root(settings, root.as_deref(), FrontEnd::CommandLine)?;
+                let sources = Sources::new(Some(services.repository(&root)?));
+                let found = sources.gather(&topic, &PlanFilter::default());
+                let Gathered { passages, searched, mut warnings, .. } = found
+                    .and_then(|found| services.mask.keys_within(found))
+                    .map_err(|cause| Error::invalid("root", cause))?;
+                warnings.extend(settings.warnings.iter().cloned());
+                Ok(SearchResult { hits: passages, searched, warnings })
+            })
+            .await
+    }
+}
