@@ -65,12 +65,31 @@ impl Descartes {
         }
     }
 
-    /// The run as it stands, without driving it. See also [`Outcome::doubt_json`] and
-    /// [`Outcome::plan_page_json`].
+    /// The run as it stands, without driving it. Its questions count as returned, so
+    /// [`answer`](Self::answer) may accept their recommendations.
     ///
     /// # Errors
     /// An unknown run, or a store that cannot be used.
     pub async fn report(&self, run_id: &RunId) -> Result<Outcome, Error> {
+        let id = run_id.clone();
+        self.services
+            .blocking(move |Services { store, .. }| {
+                let mut stored = Run::load(store, &id)?;
+                if let Stored::Live(run) = &mut stored {
+                    // A store that is full can still be read. Advice not noted is never accepted.
+                    let _ = run.note_questions_shown(store);
+                }
+                Ok(stored.into_outcome(Call::Report))
+            })
+            .await
+    }
+
+    /// As [`report`](Self::report), for a caller that will not show the questions, such as one that
+    /// wants [`Outcome::doubt_json`] or [`Outcome::plan_page_json`].
+    ///
+    /// # Errors
+    /// As for `report`.
+    pub async fn inspect(&self, run_id: &RunId) -> Result<Outcome, Error> {
         let id = run_id.clone();
         self.services
             .blocking(move |services| {
@@ -84,7 +103,7 @@ impl Descartes {
     /// # Errors
     /// As for [`report`](Self::report).
     pub async fn verdict(&self, run_id: &RunId) -> Result<Verdict, Error> {
-        Ok(self.report(run_id).await?.verdict())
+        Ok(self.inspect(run_id).await?.verdict())
     }
 
     /// The verdict on a result, or on the text of one. If its `run_id` names a stored run, that run
@@ -104,13 +123,13 @@ impl Descartes {
         Ok(Verdict::of_json(result))
     }
 
-    fn deadline(&self, caller: &Caller) -> Option<Instant> {
+    pub(crate) fn deadline(&self, caller: &Caller) -> Option<Instant> {
         // The rest of the wait is for building the result and sending it.
         let wait = self.settings().wait.mul_f32(0.95);
         (caller.front_end == FrontEnd::Mcp).then(|| Instant::now() + wait)
     }
 
-    async fn advance(
+    pub(crate) async fn advance(
         &self,
         run: Run,
         call: Call,
@@ -121,6 +140,9 @@ impl Descartes {
         self.services
             .blocking(move |services| {
                 run.note_failure_shown(&services.store)?;
+                if call.returns_report(run.is_finished()) {
+                    run.note_questions_shown(&services.store)?;
+                }
                 Ok(run.outcome(call))
             })
             .await

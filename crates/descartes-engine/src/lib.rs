@@ -27,6 +27,7 @@
 //! # }
 //! ```
 
+mod answer;
 mod caller;
 mod descartes;
 mod doctor;
@@ -43,6 +44,7 @@ mod run_id;
 mod settings;
 mod store;
 
+pub use answer::answers_from_json;
 pub use caller::*;
 pub use descartes::Descartes;
 pub use doctor::*;

@@ -69,32 +69,14 @@ impl TaskReply {
     /// # Errors
     /// [`Error::Invalid`], which names the field.
     pub fn list_from_json(replies: Value) -> Result<Vec<Self>, Error> {
-        let replies = match unquote(replies, "replies")? {
-            Value::Object(mut call) if call.contains_key("replies") => {
-                unquote(call.remove("replies").unwrap_or_default(), "replies")?
-            }
-            other => other,
-        };
-        let items = match replies {
-            Value::Null => Vec::new(),
-            Value::Array(items) => items,
-            item @ Value::Object(_) => vec![item],
-            _ => return Err(Error::invalid("replies", format!("must be a list of {SHAPE}"))),
-        };
-        let read = |(index, item)| Self::from_json(item, &format!("replies[{index}]"));
-        items.into_iter().enumerate().map(read).collect()
+        list_from_json(replies, "replies", SHAPE, Self::from_json)
     }
 
     fn from_json(item: Value, field: &str) -> Result<Self, Error> {
-        let Value::Object(mut item) = unquote(item, field)? else {
+        let Value::Object(mut item) = unquote(item, field, SHAPE)? else {
             return Err(Error::invalid(field, format!("must be {SHAPE}")));
         };
-        let task = match item.get("task") {
-            Some(Value::Number(id)) => id.as_u64().and_then(|id| u32::try_from(id).ok()),
-            Some(Value::String(id)) => id.trim().parse().ok(),
-            _ => None,
-        };
-        let Some(task) = task else {
+        let Some(task) = item.get("task").and_then(id_from_json) else {
             let problem = format!("must be the `id` of a task in `next.tasks`, as in {SHAPE}");
             return Err(Error::invalid(format!("{field}.task"), problem));
         };
@@ -110,12 +92,42 @@ impl TaskReply {
     }
 }
 
+/// Reads the list called `name`, whose items have the given `shape`, however a client wrapped it.
+pub(crate) fn list_from_json<T>(
+    list: Value,
+    name: &str,
+    shape: &str,
+    read: impl Fn(Value, &str) -> Result<T, Error>,
+) -> Result<Vec<T>, Error> {
+    let list = match unquote(list, name, shape)? {
+        Value::Object(mut call) if call.contains_key(name) => {
+            unquote(call.remove(name).unwrap_or_default(), name, shape)?
+        }
+        other => other,
+    };
+    let items = match list {
+        Value::Null => Vec::new(),
+        Value::Array(items) => items,
+        item @ Value::Object(_) => vec![item],
+        _ => return Err(Error::invalid(name, format!("must be a list of {shape}"))),
+    };
+    let read = |(index, item)| read(item, &format!("{name}[{index}]"));
+    items.into_iter().enumerate().map(read).collect()
+}
+
+pub(crate) fn id_from_json(id: &Value) -> Option<u32> {
+    match id {
+        Value::String(id) => id.trim().parse().ok(),
+        other => other.as_u64()?.try_into().ok(),
+    }
+}
+
 /// Parses JSON that was sent as a string. A blank string is null.
-fn unquote(value: Value, field: &str) -> Result<Value, Error> {
+pub(crate) fn unquote(value: Value, field: &str, shape: &str) -> Result<Value, Error> {
     match value {
         Value::String(text) if text.trim().is_empty() => Ok(Value::Null),
         Value::String(text) => serde_json::from_str(&text).map_err(|cause| {
-            Error::invalid(field, format!("is not JSON ({cause}): send each reply as {SHAPE}"))
+            Error::invalid(field, format!("is not JSON ({cause}): send each one as {shape}"))
         }),
         other => Ok(other),
     }

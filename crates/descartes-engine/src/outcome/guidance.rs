@@ -46,12 +46,16 @@ pub(super) fn hint(outcome: &Outcome) -> &'static str {
              Once the cause is fixed, `step` with this `run_id` tries again."
         }
         State::Finished if report.questions.is_empty() => {
-            "Do not start on the plan yet. Tell the user what `blocking_questions` says."
+            "Do not start on the plan yet. Tell the user what `blocking_questions` says. If they \
+             decide an `unexamined` doubt, pass their words to `answer`."
         }
         State::Finished => {
             "Do not start on the plan yet. Put `questions` to the user, with their options and \
-             recommendations, and do not answer for them. Then write their decisions into the plan \
-             and `doubt` it again."
+             recommendations, and do not answer for them. Then call `answer` with this `run_id` and \
+             `answers`: [{\"id\": the question's id, \"answer\": their words}]. Add \
+             `accept_risk: true` to one that they choose to leave unverified, and pass \
+             `accept_rest: true` only if they say to take the recommendations. A question that they \
+             skip stays open."
         }
     }
 }

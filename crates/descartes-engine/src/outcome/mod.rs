@@ -36,7 +36,22 @@ pub enum State {
 pub(crate) enum Call {
     Doubt(FrontEnd),
     Step(FrontEnd),
+    Answer(FrontEnd),
     Report,
+}
+
+impl Call {
+    /// Results between the first and the last stay small.
+    pub(crate) fn returns_report(self, is_finished: bool) -> bool {
+        is_finished || matches!(self, Self::Doubt(_) | Self::Report)
+    }
+
+    fn front_end(self) -> Option<FrontEnd> {
+        match self {
+            Self::Doubt(it) | Self::Step(it) | Self::Answer(it) => Some(it),
+            Self::Report => None,
+        }
+    }
 }
 
 /// A run as a call left it.
@@ -46,6 +61,7 @@ pub struct Outcome {
     pub(crate) run_id: RunId,
     pub(crate) state: State,
     pub(crate) tasks: Vec<Task>,
+    pub(crate) answered: Vec<DoubtId>,
     pub(crate) report: Report,
     pub(crate) original: String,
 }
@@ -64,6 +80,11 @@ impl Outcome {
     /// Every task that awaits the caller. Empty unless the state is [`State::NeedsReplies`].
     pub fn tasks(&self) -> &[Task] {
         &self.tasks
+    }
+
+    /// The doubts that this call answered, those whose advice it accepted included.
+    pub fn answered(&self) -> &[DoubtId] {
+        &self.answered
     }
 
     /// The whole report so far.
@@ -154,8 +175,11 @@ impl Outcome {
             result.insert("proceed".into(), verdict.proceed.into());
             result.insert("blocking_questions".into(), json!(verdict.blocking_questions));
         }
-        match (self.state, self.call) {
-            (State::NeedsReplies, Call::Doubt(front_end) | Call::Step(front_end)) => {
+        if matches!(self.call, Call::Answer(_)) {
+            result.insert("answered".into(), json!(self.answered));
+        }
+        match (self.state, self.call.front_end()) {
+            (State::NeedsReplies, Some(front_end)) => {
                 let held_back = self.tasks.len() - tasks.len();
                 let instruction = guidance::instruction(&self.run_id, front_end, held_back);
                 result.insert("next".into(), json!({"instruction": instruction, "tasks": tasks}));
@@ -164,7 +188,7 @@ impl Outcome {
                 result.insert("hint".into(), guidance::hint(self).into());
             }
         }
-        if finished || !matches!(self.call, Call::Step(_)) {
+        if self.call.returns_report(finished) {
             result.extend(object(json!(self.report)));
         }
         result

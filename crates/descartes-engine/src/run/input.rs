@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use descartes_backends::Metered;
 use descartes_core::evidence::Document;
-use descartes_core::{Brief, Reply, Report, RequestId, Usage};
+use descartes_core::{Brief, Decision, DoubtId, Reply, Report, RequestId, Usage};
 use serde::{Deserialize, Serialize};
 
 use crate::Engine;
@@ -33,6 +33,16 @@ pub(super) enum Input {
     /// A caller was told that the run failed, so a later `step` means "try again".
     FailureShown,
     Retry,
+    Answers(Vec<Decision>),
+    /// A caller was given questions with these recommendations, so `accept_rest` may take them.
+    AdviceShown(Vec<Advice>),
+}
+
+/// A question's recommendation.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Advice {
+    pub(super) id: DoubtId,
+    pub(super) recommend: String,
 }
 
 impl Input {

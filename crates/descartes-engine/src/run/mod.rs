@@ -4,6 +4,7 @@
 //! it was read, and otherwise reads what they added and decides again. So any number of calls and
 //! processes may work on one run, and each reply is applied once.
 
+mod answers;
 mod input;
 
 use std::sync::Arc;
@@ -13,8 +14,8 @@ use descartes_core::{
 };
 use serde_json::Value;
 
-use self::input::Input;
 pub(crate) use self::input::{Account, Setup};
+use self::input::{Advice, Input};
 use crate::outcome::Call;
 use crate::store::{Header, Store};
 use crate::{Error, Outcome, RunId, State, TaskReply};
@@ -44,6 +45,7 @@ pub(crate) struct Run {
     inquiry: Inquiry,
     account: Account,
     failure_shown: bool,
+    advice_shown: Vec<Advice>,
     /// How many entries of the log have been applied.
     position: u32,
 }
@@ -85,6 +87,7 @@ impl Run {
             run_id: id.clone(),
             state: State::Finished,
             tasks: Vec::new(),
+            answered: Vec::new(),
             report,
             original: setup["brief"]["text"].as_str().unwrap_or_default().to_owned(),
         })))
@@ -97,6 +100,7 @@ impl Run {
             setup: Arc::new(setup),
             account: Account::default(),
             failure_shown: false,
+            advice_shown: Vec::new(),
             position: 0,
         })
     }
@@ -107,6 +111,10 @@ impl Run {
 
     pub(crate) fn setup(&self) -> &Setup {
         &self.setup
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.inquiry.is_finished()
     }
 
     /// Whether this copy of the run has seen more of the log than `other`.
@@ -142,7 +150,8 @@ impl Run {
             State::Working
         };
         let original = self.setup.brief.text().to_owned();
-        Outcome { call, run_id: self.id.clone(), state, tasks, report: self.report(), original }
+        let (run_id, report) = (self.id.clone(), self.report());
+        Outcome { call, run_id, state, tasks, answered: Vec::new(), report, original }
     }
 
     /// Takes every reply, or none.
@@ -223,24 +232,24 @@ impl Run {
     }
 
     /// Stores and applies all the inputs that `decide` pushes, or none if it fails.
-    fn commit(
+    fn commit<T>(
         &mut self,
         store: &Store,
-        decide: impl Fn(&mut Draft) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+        decide: impl Fn(&mut Draft) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         loop {
             self.catch_up(store)?;
             let mut draft = Draft { run: self.clone(), inputs: Vec::new() };
-            decide(&mut draft)?;
+            let decided = decide(&mut draft)?;
             let Draft { run, inputs } = draft;
             if inputs.is_empty() {
-                return Ok(());
+                return Ok(decided);
             }
             let entries: Result<Vec<_>, _> = inputs.into_iter().map(Input::into_entry).collect();
             let (entries, report) = (entries.map_err(unwritable)?, run.final_report()?);
             if store.append(&self.id, self.position, &entries, report.as_deref())? {
                 *self = run;
-                return Ok(());
+                return Ok(decided);
             }
         }
     }
@@ -254,6 +263,10 @@ impl Run {
                 self.failure_shown = false;
                 self.inquiry.retry();
             }
+            Input::Answers(decisions) => self.decide(decisions).map_err(|error| {
+                ReplyError::Malformed { field: "answers".into(), problem: error.to_string() }
+            })?,
+            Input::AdviceShown(advice) => self.advice_shown.clone_from(advice),
         }
         self.position += 1;
         Ok(())
@@ -287,6 +300,12 @@ impl Draft {
         self.run.apply(&input)?;
         self.inputs.push(input);
         Ok(())
+    }
+
+    /// Adds an input that the run has taken already.
+    fn keep(&mut self, input: Input) {
+        self.run.position += 1;
+        self.inputs.push(input);
     }
 
     /// Pushes an input that does not matter if the run refuses it.
