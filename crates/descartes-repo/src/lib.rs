@@ -22,6 +22,7 @@
 
 mod check;
 mod count;
+mod deps;
 mod files;
 mod gather;
 mod mask;

@@ -1,0 +1,83 @@
+//! Reads manifests and lock files. Nothing in them is run.
+
+mod cargo;
+mod go;
+mod npm;
+mod python;
+
+use super::{Ecosystem, Standing};
+
+/// The packages that one file names.
+type Entries = Vec<(String, Standing)>;
+
+/// A kind of file that names packages.
+pub(super) struct Format {
+    pub(super) ecosystem: Ecosystem,
+    purpose: Purpose,
+    parser: fn(&str) -> Option<Entries>,
+}
+
+#[derive(PartialEq, Eq)]
+enum Purpose {
+    Manifest,
+    Lock,
+}
+
+impl Format {
+    /// The format of the file at `path`, going by its name.
+    pub(super) fn of(path: &str) -> Option<Self> {
+        use Ecosystem::{Cargo, Go, Npm, Python};
+        use Purpose::{Lock, Manifest};
+
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (ecosystem, purpose, parser): (_, _, fn(&str) -> _) = match name {
+            "Cargo.toml" => (Cargo, Manifest, cargo::manifest),
+            "Cargo.lock" => (Cargo, Lock, cargo::lock),
+            "package.json" => (Npm, Manifest, npm::manifest),
+            "package-lock.json" | "npm-shrinkwrap.json" => (Npm, Lock, npm::npm_lock),
+            "pnpm-lock.yaml" => (Npm, Lock, npm::pnpm_lock),
+            "yarn.lock" => (Npm, Lock, npm::yarn_lock),
+            "pyproject.toml" => (Python, Manifest, python::pyproject),
+            "Pipfile" => (Python, Manifest, python::pipfile),
+            "Pipfile.lock" => (Python, Lock, python::pipfile_lock),
+            "uv.lock" | "poetry.lock" | "pdm.lock" | "pylock.toml" => (Python, Lock, python::lock),
+            "go.mod" => (Go, Manifest, go::module),
+            _ if (name.ends_with(".txt") || name.ends_with(".in"))
+                && (name.contains("requirements") || folder.ends_with("requirements")) =>
+            {
+                (Python, Manifest, python::requirements)
+            }
+            _ => return None,
+        };
+        Some(Self { ecosystem, purpose, parser })
+    }
+
+    pub(super) fn is_lock(&self) -> bool {
+        self.purpose == Purpose::Lock
+    }
+
+    /// The packages in `text`, unless it is malformed.
+    pub(super) fn parse(&self, text: &str) -> Option<Entries> {
+        (self.parser)(text)
+    }
+}
+
+/// The entries of the TOML table at `path`, if one is there.
+fn table_at<'a>(
+    value: &'a toml::Value,
+    path: &[&str],
+) -> impl Iterator<Item = (&'a String, &'a toml::Value)> + use<'a> {
+    let table = path.iter().try_fold(value, |value, key| value.get(key));
+    table.and_then(toml::Value::as_table).into_iter().flatten()
+}
+
+/// The items of a TOML array, if it is one.
+fn items(value: Option<&toml::Value>) -> impl Iterator<Item = &toml::Value> {
+    value.and_then(toml::Value::as_array).into_iter().flatten()
+}
+
+/// A dependency written as `"1.2"` or as `{ version = "1.2" }`.
+fn declared(value: &toml::Value) -> Standing {
+    let requirement = value.as_str().or_else(|| value.get("version")?.as_str());
+    Standing::Declared(requirement.unwrap_or_default().to_owned())
+}
