@@ -61,6 +61,16 @@ impl Chat {
         self.correction = Some(Correction { bad_reply: bad_reply.into(), error: error.into() });
         self
     }
+
+    /// The conversation after the standing instructions, as roles and texts. The user speaks last.
+    pub(crate) fn turns(&self) -> Vec<(&'static str, String)> {
+        let mut turns = vec![("user", self.user.clone())];
+        if let Some(correction) = &self.correction {
+            turns.push(("assistant", correction.bad_reply.clone()));
+            turns.push(("user", correction.request()));
+        }
+        turns
+    }
 }
 
 impl Correction {

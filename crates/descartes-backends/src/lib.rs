@@ -17,24 +17,47 @@
 //! # }
 //! ```
 
+#![cfg_attr(
+    not(all(feature = "anthropic", feature = "fireworks", feature = "openai")),
+    allow(dead_code, reason = "each provider uses its own part of the shared code")
+)]
+
+#[cfg(feature = "anthropic")]
+mod anthropic;
 mod chat;
-#[cfg(feature = "openai")]
+#[cfg(feature = "claude-cli")]
+mod claude_cli;
+#[cfg(any(feature = "fireworks", feature = "openai", feature = "openrouter"))]
 mod completions;
 mod error;
+#[cfg(feature = "fireworks")]
+mod fireworks;
 mod http;
+mod keys;
 mod meter;
 #[cfg(feature = "openai")]
 mod openai;
+#[cfg(feature = "openrouter")]
+mod openrouter;
+mod setting;
 
 pub use async_trait::async_trait;
 pub use secrecy::SecretString;
 
+#[cfg(feature = "anthropic")]
+pub use anthropic::Anthropic;
 pub use chat::{Chat, Correction, Schema};
+#[cfg(feature = "claude-cli")]
+pub use claude_cli::ClaudeCli;
 pub use error::{BackendError, ErrorKind};
+#[cfg(feature = "fireworks")]
+pub use fireworks::Fireworks;
 pub use http::{Endpoint, Http, Policy, Response, SettingNames};
 pub use meter::{Meter, Metered};
 #[cfg(feature = "openai")]
 pub use openai::OpenAiCompatible;
+#[cfg(feature = "openrouter")]
+pub use openrouter::OpenRouter;
 
 /// A language model that answers one [`Chat`] at a time. Calls may run concurrently.
 #[async_trait]

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use serde_json::Value;
+
 /// Collects the account of one run. Clones write to the same account.
 #[derive(Debug, Clone, Default)]
 pub struct Meter(Arc<Mutex<Metered>>);
@@ -37,6 +39,14 @@ impl Meter {
         let mut account = self.account();
         account.input_tokens = account.input_tokens.saturating_add(input);
         account.output_tokens = account.output_tokens.saturating_add(output);
+    }
+
+    /// Adds the tokens of one reply from Anthropic, which counts cached prompt tokens apart.
+    pub(crate) fn record_anthropic_usage(&self, usage: &Value) {
+        let count = |field: &str| usage[field].as_u64().unwrap_or(0);
+        let input = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
+        let input = input.map(count).into_iter().fold(0, u64::saturating_add);
+        self.record_tokens(input, count("output_tokens"));
     }
 
     /// Adds the cost of one reply. A negative or non-finite amount is ignored.

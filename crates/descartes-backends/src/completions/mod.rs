@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Value, json};
 
-use crate::{BackendError, Chat, Endpoint, ErrorKind, Http, Meter, Response};
+use crate::{BackendError, Chat, Endpoint, ErrorKind, Http, Meter, Response, setting};
 
 pub(crate) const PATH: &str = "/chat/completions";
 
@@ -21,6 +21,8 @@ const SHORTEST_CUT_PROMPT: u64 = 8000;
 pub(crate) struct Dialect {
     pub(crate) cap_field: CapField,
     pub(crate) schema: SchemaPlace,
+    /// The `reasoning_effort` to ask for.
+    pub(crate) effort: Option<&'static str>,
 }
 
 /// The field that caps the answer's length.
@@ -61,13 +63,15 @@ impl Completions {
         max_tokens: u32,
         dialect: Dialect,
     ) -> Result<Self, BackendError> {
-        if max_tokens == 0 {
-            let cause = "A cap of 0 tokens leaves no room for an answer";
-            let remedy = "Raise DESCARTES_MAX_TOKENS";
-            return Err(BackendError::new(ErrorKind::Configuration, cause, remedy));
-        }
-        let model = model.map(|name| name.trim().to_owned()).filter(|name| !name.is_empty());
+        let (model, max_tokens) = (setting::model(model), setting::cap(max_tokens)?);
         Ok(Self { http, endpoint, model, max_tokens, dialect: Mutex::new(dialect) })
+    }
+
+    /// Another model on the same server.
+    pub(crate) fn sibling(&self, model: String, dialect: Dialect) -> Self {
+        let (http, endpoint) = (self.http.clone(), self.endpoint.clone());
+        let dialect = Mutex::new(dialect);
+        Self { http, endpoint, model: Some(model), max_tokens: self.max_tokens, dialect }
     }
 
     pub(crate) fn model(&self) -> String {
@@ -87,11 +91,10 @@ impl Completions {
             match self.http.post(&self.endpoint, &body, meter, read).await? {
                 Outcome::AskAgainIn(other) => dialect = other,
                 Outcome::Answer(text) => {
-                    if chat.schema.is_some() {
-                        *self.dialect() = dialect;
-                    } else {
-                        self.dialect().cap_field = dialect.cap_field;
-                    }
+                    let mut known = self.dialect();
+                    // A chat with no schema shows nothing about where one may go.
+                    let schema = if chat.schema.is_some() { dialect.schema } else { known.schema };
+                    *known = Dialect { schema, ..dialect };
                     return Ok(text);
                 }
             }
@@ -113,6 +116,9 @@ impl Completions {
             CapField::MaxCompletionTokens => "max_completion_tokens",
         };
         body[cap_field] = json!(self.max_tokens);
+        if let Some(effort) = dialect.effort {
+            body["reasoning_effort"] = json!(effort);
+        }
 
         let mut system = chat.system.clone();
         match (&chat.schema, dialect.schema) {
@@ -129,13 +135,9 @@ impl Completions {
             (None, _) => {}
         }
 
-        let mut turns = vec![("system", system), ("user", chat.user.clone())];
-        if let Some(correction) = &chat.correction {
-            turns.push(("assistant", correction.bad_reply.clone()));
-            turns.push(("user", correction.request()));
-        }
+        let turns = std::iter::once(("system", system)).chain(chat.turns());
         body["messages"] =
-            turns.into_iter().map(|(role, text)| json!({"role": role, "content": text})).collect();
+            turns.map(|(role, text)| json!({"role": role, "content": text})).collect();
         body
     }
 
@@ -193,6 +195,9 @@ impl Dialect {
             && names(&["unsupported_parameter", "max_completion_tokens"])
         {
             return Some(Self { cap_field: CapField::MaxCompletionTokens, ..self });
+        }
+        if self.effort.is_some() && names(&["reasoning", "effort"]) {
+            return Some(Self { effort: None, ..self });
         }
         let sent_schema = chat.schema.is_some() && self.schema == SchemaPlace::ResponseFormat;
         (sent_schema && names(&["response_format", "json_schema"]))

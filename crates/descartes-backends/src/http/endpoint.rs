@@ -3,15 +3,12 @@
 use std::fmt;
 use std::net::IpAddr;
 
-use reqwest::Url;
+use reqwest::header::HeaderValue;
+use reqwest::{RequestBuilder, Url};
 use secrecy::{ExposeSecret, SecretString};
 
+use crate::keys::KeyMask;
 use crate::{BackendError, ErrorKind};
-
-const MASK: &str = "[key]";
-/// Shorter keys are mostly placeholders such as `ollama`, which ordinary text may contain.
-const DISTINCTIVE_KEY_LEN: usize = 8;
-const MAX_QUOTED_CHARS: usize = 300;
 
 /// The settings that configure a provider, so that an error can name the one to change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,12 +38,16 @@ impl SettingNames {
     }
 }
 
-/// A checked URL, and the key that is sent to it as a bearer token.
+/// A checked URL, and the key that is sent to it, by default as a bearer token.
 #[derive(Clone)]
 pub struct Endpoint {
     url: Url,
     host: String,
     key: Option<SecretString>,
+    /// The header that carries the key, where that is not `Authorization`.
+    key_header: Option<&'static str>,
+    headers: &'static [(&'static str, &'static str)],
+    mask: KeyMask,
     settings: SettingNames,
 }
 
@@ -75,7 +76,18 @@ impl Endpoint {
                 "Set it to the key alone",
             ));
         }
-        Ok(Self { url, host, key: key.map(SecretString::from), settings })
+        let (mask, key) = (KeyMask::new(key), key.map(SecretString::from));
+        Ok(Self { url, host, key, key_header: None, headers: &[], mask, settings })
+    }
+
+    /// Sends the key in the header `name`.
+    pub(crate) fn with_key_header(self, name: &'static str) -> Self {
+        Self { key_header: Some(name), ..self }
+    }
+
+    /// Sends `headers` with every request.
+    pub(crate) fn with_headers(self, headers: &'static [(&'static str, &'static str)]) -> Self {
+        Self { headers, ..self }
     }
 
     /// The host, with its port unless that is the scheme's default.
@@ -99,40 +111,33 @@ impl Endpoint {
         self.key.as_ref().map(ExposeSecret::expose_secret)
     }
 
+    pub(super) fn add_headers(&self, mut request: RequestBuilder) -> RequestBuilder {
+        for (name, value) in self.headers {
+            request = request.header(*name, *value);
+        }
+        match (self.key(), self.key_header) {
+            (None, _) => request,
+            (Some(key), None) => request.bearer_auth(key),
+            (Some(key), Some(name)) => {
+                let mut value = HeaderValue::from_str(key).expect("`new` admits only plain ASCII");
+                value.set_sensitive(true);
+                request.header(name, value)
+            }
+        }
+    }
+
     pub(super) fn is_loopback(&self) -> bool {
         let name = self.url.host_str().unwrap_or_default().trim_matches(['[', ']']);
         name == "localhost" || name.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
     }
 
-    /// Masks the key, unless it is so short that masking would damage an honest answer.
-    pub(super) fn scrub(&self, text: &mut String) {
-        let Some(key) = self.key().filter(|key| key.len() >= DISTINCTIVE_KEY_LEN) else { return };
-        // An answer is often JSON itself, where a slash may be escaped.
-        for spelling in [key, &key.replace('/', "\\/")] {
-            if text.contains(spelling) {
-                *text = text.replace(spelling, MASK);
-            }
-        }
+    pub(super) fn mask(&self) -> &KeyMask {
+        &self.mask
     }
 
-    /// Makes a provider's words fit for an error: one short quoted line, with even a short key masked.
+    /// Makes a provider's words fit for an error: one short quoted line, with the key masked.
     pub(crate) fn quote(&self, text: &str) -> String {
-        let mut text = text.to_owned();
-        self.scrub(&mut text);
-        let words: Vec<_> = text
-            .split(|c: char| c.is_whitespace() || c.is_control())
-            .filter(|word| !word.is_empty())
-            .map(|word| match self.key() {
-                Some(key) if holds_whole(word, key) => word.replace(key, MASK),
-                _ => word.to_owned(),
-            })
-            .take(MAX_QUOTED_CHARS)
-            .collect();
-        let line = words.join(" ");
-        match line.char_indices().nth(MAX_QUOTED_CHARS) {
-            Some((end, _)) => format!("\"{}…\"", &line[..end]),
-            None => format!("\"{line}\""),
-        }
+        self.mask.quote(text)
     }
 }
 
@@ -141,14 +146,6 @@ impl fmt::Debug for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Endpoint").field("host", &self.host).finish_non_exhaustive()
     }
-}
-
-/// Whether `key` occurs in `word` other than as part of a longer name.
-fn holds_whole(word: &str, key: &str) -> bool {
-    word.match_indices(key).any(|(start, _)| {
-        !word[..start].ends_with(char::is_alphanumeric)
-            && !word[start + key.len()..].starts_with(char::is_alphanumeric)
-    })
 }
 
 fn join(base_url: &str, path: &str, settings: &SettingNames) -> Result<Url, BackendError> {

@@ -79,7 +79,7 @@ impl Http {
     /// `read` sees every response, whatever its status, since only it knows how its provider
     /// reports failure; [`Response::json`] is the usual start. The request is tried again after an
     /// error that is [`Unreachable`](ErrorKind::Unreachable), [`RateLimited`](ErrorKind::RateLimited)
-    /// or [`Unavailable`](ErrorKind::Unavailable).
+    /// or [`Unavailable`](ErrorKind::Unavailable), unless an `x-should-retry` header says otherwise.
     ///
     /// # Errors
     /// The last try's error, or [`TimedOut`](ErrorKind::TimedOut) at the deadline.
@@ -112,6 +112,7 @@ impl Http {
             time_left = time_left.saturating_sub(started.elapsed());
 
             let asked_pause = response.as_ref().ok().and_then(Response::retry_after);
+            let advice = response.as_ref().ok().and_then(Response::should_retry);
             let error = match response.and_then(|response| read(&response)) {
                 Ok(value) => {
                     slot.succeeded();
@@ -124,7 +125,8 @@ impl Http {
             }
             drop(slot);
 
-            let Some(pause) = pauses.next().filter(|_| error.kind().is_transient()) else {
+            let is_worth_retrying = advice.unwrap_or(error.kind().is_transient());
+            let Some(pause) = pauses.next().filter(|_| is_worth_retrying) else {
                 return Err(after_tries(error, tries));
             };
             // The jittered pause comes on top, so that calls told the same time don't return as one.

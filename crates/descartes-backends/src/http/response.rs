@@ -26,6 +26,7 @@ pub struct Response<'a> {
     endpoint: &'a Endpoint,
     status: StatusCode,
     retry_after: Option<Duration>,
+    should_retry: Option<bool>,
     body: Body,
 }
 
@@ -48,18 +49,20 @@ impl<'a> Response<'a> {
         let text = String::from_utf8_lossy(bytes);
         let body = match serde_json::from_str(&text) {
             Ok(mut json) => {
-                scrub_strings(&mut json, endpoint);
+                endpoint.mask().scrub_json(&mut json);
                 Body::Json(json)
             }
             Err(_) if text.trim().is_empty() => Body::Blank,
             Err(error) if error.is_eof() => Body::Unfinished,
             Err(_) => {
                 let mut text = text.into_owned();
-                endpoint.scrub(&mut text);
+                endpoint.mask().scrub(&mut text);
                 Body::Text(text)
             }
         };
-        Self { endpoint, status, retry_after: retry_after(headers), body }
+        let advice = headers.get("x-should-retry");
+        let should_retry = advice.and_then(|value| value.to_str().ok()?.parse().ok());
+        Self { endpoint, status, retry_after: retry_after(headers), should_retry, body }
     }
 
     /// The body if it is JSON, whether or not the request succeeded.
@@ -103,6 +106,11 @@ impl<'a> Response<'a> {
 
     pub(super) fn retry_after(&self) -> Option<Duration> {
         self.retry_after
+    }
+
+    /// The provider's own word on whether a failure is worth another try.
+    pub(super) fn should_retry(&self) -> Option<bool> {
+        self.should_retry
     }
 
     fn failure(&self, status: u16) -> BackendError {
@@ -169,16 +177,6 @@ fn remedy(kind: ErrorKind, endpoint: &Endpoint) -> String {
             format!("Check that {model} names a model served there, and that {url} is right")
         }
         (_, None) => format!("Check that {url} is right"),
-    }
-}
-
-/// Works on decoded strings, so that no JSON escape can hide the key. The parser bounds the depth.
-fn scrub_strings(json: &mut Value, endpoint: &Endpoint) {
-    match json {
-        Value::String(text) => endpoint.scrub(text),
-        Value::Array(items) => items.iter_mut().for_each(|item| scrub_strings(item, endpoint)),
-        Value::Object(map) => map.values_mut().for_each(|item| scrub_strings(item, endpoint)),
-        Value::Null | Value::Bool(_) | Value::Number(_) => {}
     }
 }
 

@@ -47,10 +47,7 @@ impl<'a> Connection<'a> {
         max_bytes: usize,
     ) -> Result<Response<'a>, BackendError> {
         let endpoint = self.endpoint;
-        let mut request = self.client.post(endpoint.url().clone()).json(body);
-        if let Some(key) = endpoint.key() {
-            request = request.bearer_auth(key);
-        }
+        let request = endpoint.add_headers(self.client.post(endpoint.url().clone()).json(body));
         let mut reply = request.send().await.map_err(|error| broken(endpoint, error))?;
         let mut bytes = Vec::new();
         while let Some(chunk) = reply.chunk().await.map_err(|error| broken(endpoint, error))? {
