@@ -7,6 +7,7 @@ mod drive;
 mod progress;
 mod responder;
 mod services;
+mod web;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use descartes_backends::{Chat, Meter};
-use descartes_core::evidence::Lookup;
+use descartes_core::evidence::{Lookup, Origin, Query, Realm};
 use descartes_core::{Failure, Prompt, Reply, Request, Task};
 use descartes_repo::Sources;
 use tokio::sync::Semaphore;
@@ -46,6 +46,24 @@ impl Responder {
     }
 
     async fn look_up(&self, lookup: Lookup) -> Result<Reply, Failure> {
+        let Services { web, mask, .. } = &*self.services;
+        match lookup.query() {
+            Query::Read(source) if Origin::of(source) == Origin::Web => {
+                web.read(source, mask).await
+            }
+            Query::Gather(topic) if topic.realm == Realm::World => {
+                match self.look_up_locally(lookup.clone()).await? {
+                    Reply::Gathered(local) => {
+                        web.extend(local, topic, mask, &self.meter).await.map(Reply::Gathered)
+                    }
+                    other => Ok(other),
+                }
+            }
+            _ => self.look_up_locally(lookup).await,
+        }
+    }
+
+    async fn look_up_locally(&self, lookup: Lookup) -> Result<Reply, Failure> {
         let _turn = self.lookups.acquire().await;
         let sources = Arc::clone(&self.sources);
         let answer =

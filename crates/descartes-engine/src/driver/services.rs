@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use descartes_repo::{Repository, Sources};
 
+use super::web::Web;
 use crate::engine::Models;
 use crate::mask::Mask;
 use crate::run::Run;
@@ -20,6 +21,7 @@ pub(crate) struct Services {
     pub(crate) mask: Mask,
     pub(crate) models: Models,
     pub(crate) store: Store,
+    pub(crate) web: Web,
     /// The most recently used comes first.
     repositories: Mutex<VecDeque<(PathBuf, Repository)>>,
 }
@@ -30,6 +32,7 @@ impl Services {
             mask: Mask::new(&settings),
             models: Models::new(&settings),
             store: Store::new(settings.home.clone()),
+            web: Web::new(&settings),
             repositories: Mutex::default(),
             settings,
         }

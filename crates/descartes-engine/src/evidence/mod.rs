@@ -1,6 +1,7 @@
 //! Evidence outside a run: the check, the search and the web. None of these opens the store.
 
 mod check;
+mod ground;
 mod search;
 
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 pub use self::check::{CheckRequest, CheckResult};
+pub use self::ground::{Fact, GroundResult};
 pub use self::search::SearchResult;
 use crate::caller::FrontEnd;
 use crate::{Error, RESULT_CHARS, Settings, places};
