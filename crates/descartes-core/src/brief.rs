@@ -27,6 +27,7 @@ pub struct Brief {
     pub(crate) max_passes: u32,
     pub(crate) max_depth: u32,
     pub(crate) budget: u32,
+    pub(crate) has_memory: bool,
 }
 
 /// Why a run cannot start.
@@ -55,6 +56,7 @@ impl Brief {
             max_passes: limits::PASSES,
             max_depth: limits::DEPTH,
             budget: limits::BUDGET,
+            has_memory: false,
         }
     }
 
@@ -87,6 +89,12 @@ impl Brief {
     #[must_use]
     pub fn budget(self, budget: u32) -> Self {
         Self { budget, ..self }
+    }
+
+    /// Makes the run ask for what earlier runs left. See [`Inquiry::memos`](crate::Inquiry::memos).
+    #[must_use]
+    pub fn with_memory(self) -> Self {
+        Self { has_memory: true, ..self }
     }
 
     /// The plan or task as it was given.

@@ -40,10 +40,12 @@ mod floor;
 mod inquiry;
 mod ledger;
 pub mod limits;
+mod memo;
 mod panel;
 mod plan;
 mod proposal;
 mod receipt;
+mod recheck;
 mod report;
 mod request;
 mod task;
@@ -57,7 +59,9 @@ pub use decision::{Decision, DecisionError, Via};
 pub use descartes_operators::Operator;
 pub use doubt::{DoubtId, Impact, Kind, Status};
 pub use inquiry::Inquiry;
+pub use memo::Memo;
 pub use receipt::{QuoteReceipt, Receipt, SearchReceipt};
+pub use recheck::Lapse;
 pub use report::{
     AppliedEdit, DoubtNode, Knowledge, LogEntry, Question, Report, SetAside, Side, Stop, Usage,
 };

@@ -113,6 +113,9 @@ pub struct LogEntry {
     /// How the user's answer arrived.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub via: Option<Via>,
+    /// Whether the answer comes from an earlier run, with its receipts verified again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub remembered: bool,
 }
 
 /// A doubt with the doubts of its answer.

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Task;
 use crate::evidence::{Document, Gathered, Lookup, Reference, Tally};
+use crate::{Memo, Task};
 
 /// Names a request within its run. Ids start at 1 and are never used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -52,6 +52,8 @@ pub enum Reply {
     Read(Document),
     /// The result of a literal search.
     Counted(Tally),
+    /// What earlier runs left.
+    Recalled(Vec<Memo>),
     /// The request failed for good. Any request takes this.
     Failed(Failure),
 }

@@ -14,7 +14,7 @@ pub use plan_filter::PlanFilter;
 pub use reference::{Presence, Reference, ReferenceKind};
 pub use search::{Hit, Scope, Search, Tally, Target};
 
-use crate::{Failure, Reply, RequestId};
+use crate::{Failure, Memo, Reply, RequestId};
 
 /// The source name of the text that a caller passes beside the plan.
 pub const CONTEXT: &str = "context";
@@ -38,6 +38,17 @@ pub trait Evidence {
 
     /// Counts the lines, or paths, that hold a literal.
     fn count(&self, search: &Search, filter: &PlanFilter) -> Result<Tally, Failure>;
+
+    /// The stored memos that have these keys. The default remembers nothing.
+    fn recall(&self, keys: &[String]) -> Result<Vec<Memo>, Failure> {
+        let _ = keys;
+        Ok(Vec::new())
+    }
+
+    /// The latest stored memos that are decisions, up to a few hundred. The default has none.
+    fn decisions(&self) -> Result<Vec<Memo>, Failure> {
+        Ok(Vec::new())
+    }
 }
 
 /// One question to the evidence.
@@ -52,6 +63,10 @@ pub enum Query {
     Read(String),
     /// See [`Evidence::count`].
     Count(Search),
+    /// See [`Evidence::recall`].
+    Recall(Vec<String>),
+    /// See [`Evidence::decisions`].
+    Decisions,
 }
 
 /// A pending [`Query`].
@@ -80,6 +95,8 @@ impl Lookup {
             Query::Gather(topic) => evidence.gather(topic, &self.filter).map(Reply::Gathered),
             Query::Read(source) => evidence.read(source).map(Reply::Read),
             Query::Count(search) => evidence.count(search, &self.filter).map(Reply::Counted),
+            Query::Recall(keys) => evidence.recall(keys).map(Reply::Recalled),
+            Query::Decisions => evidence.decisions().map(Reply::Recalled),
         }
         .unwrap_or_else(Reply::Failed)
     }

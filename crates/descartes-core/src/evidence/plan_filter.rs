@@ -33,6 +33,14 @@ impl PlanFilter {
 
     /// Covers another version of the plan too.
     pub(crate) fn add(&mut self, plan: &str) {
+        let whole = squeeze(plan);
+        if self.add_lines(plan) && whole.len() >= TELLING_LINE_CHARS {
+            self.versions.push(whole);
+        }
+    }
+
+    /// Covers lines that a version of the plan had. Returns whether any is prose.
+    pub(crate) fn add_lines(&mut self, plan: &str) -> bool {
         let mut has_prose = false;
         for line in plan::lines(plan) {
             let key = line_key(line.text);
@@ -44,10 +52,7 @@ impl PlanFilter {
             }
             self.lines.insert(key);
         }
-        let whole = squeeze(plan);
-        if has_prose && whole.len() >= TELLING_LINE_CHARS {
-            self.versions.push(whole);
-        }
+        has_prose
     }
 
     /// Returns `text` with every copy of the plan blanked. Line numbers do not change.

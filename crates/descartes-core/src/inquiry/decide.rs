@@ -39,7 +39,7 @@ impl Inquiry {
         }
     }
 
-    pub(super) fn record_decision(&mut self, decision: &Decision) {
+    fn record_decision(&mut self, decision: &Decision) {
         let entry = &mut self.ledger[decision.id];
         let text = if decision.accepts_risk {
             entry.mend = Mend::default();
@@ -48,8 +48,12 @@ impl Inquiry {
             entry.mend = Mend::owed();
             entry.subject.spell_out(&decision.answer).to_owned()
         };
-        let answer =
-            UserAnswer { text, via: decision.via, refutation: entry.refutation().cloned() };
+        let answer = UserAnswer {
+            text,
+            via: decision.via,
+            refutation: entry.refutation().cloned(),
+            is_recalled: false,
+        };
         self.ledger.close(decision.id, State::Answered(answer));
         self.decisions += 1;
     }

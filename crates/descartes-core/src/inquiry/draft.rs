@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::wave::{self, Exchange, Purpose, Received, Wave};
 use super::{Halt, Inquiry};
 use crate::evidence::{Passage, Query, Realm, Topic};
+use crate::memo::Digest;
 use crate::plan::Plan;
 use crate::task::{self, Body, Decoded};
 use crate::text;
@@ -69,6 +70,7 @@ impl Inquiry {
 
     fn adopt_draft(&mut self, draft: &str) {
         self.plan = Plan::new(draft);
+        self.first_plan = Digest::of([&**self.plan.body()]);
         self.drafting = Drafting::Done;
         Arc::make_mut(&mut self.filter).add(self.plan.body());
         // The template questions were anchored in the task's text.

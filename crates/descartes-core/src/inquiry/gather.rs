@@ -93,10 +93,11 @@ impl Inquiry {
                 // Finding nothing can be the answer, which a count then proves.
                 _ => !entry.inquest.searched.is_empty(),
             };
-        if is_worth_judging {
-            entry.state = State::Judging(Exhibits { passages, counts });
-        } else {
+        let exhibits = Exhibits { passages, counts };
+        if !is_worth_judging {
             self.ledger.leave_unsettled(id, false);
+        } else if !self.recall_unsettled(id, &exhibits) {
+            self.ledger[id].state = State::Judging(exhibits);
         }
     }
 

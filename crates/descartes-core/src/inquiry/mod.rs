@@ -9,6 +9,8 @@ mod judge;
 mod note;
 mod prune;
 mod raise;
+mod recall;
+mod remember;
 mod report;
 mod revise;
 mod run;
@@ -19,11 +21,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use draft::Drafting;
+use recall::Memory;
 use revise::Change;
 use wave::{Purpose, Wave};
 
 use crate::evidence::{Lookup, PlanFilter, Query, Reference};
 use crate::ledger::{Ledger, Open, State};
+use crate::memo::Digest;
 use crate::plan::Plan;
 use crate::task::Body;
 use crate::{
@@ -44,7 +48,10 @@ use crate::{
 pub struct Inquiry {
     brief: Brief,
     plan: Plan,
+    /// Tells a later run whether it has the same plan.
+    first_plan: Digest,
     drafting: Drafting,
+    memory: Memory,
     filter: Arc<PlanFilter>,
     ledger: Ledger,
     /// `None` exactly when the run is finished.
@@ -99,6 +106,8 @@ impl Inquiry {
         let needs_draft = !brief.is_plan && brief.audience != Audience::Nobody;
         let mut inquiry = Self {
             filter: Arc::new(PlanFilter::new(plan.body())),
+            first_plan: Digest::of([&**plan.body()]),
+            memory: Memory::default(),
             plan,
             drafting: if needs_draft { Drafting::Unsurveyed } else { Drafting::Done },
             ledger: Ledger::new(&brief),
@@ -178,7 +187,9 @@ impl Inquiry {
         self.ask_draft()
             .or_else(|| self.ask_check())
             .or_else(|| self.ask_prune())
+            .or_else(|| self.ask_recall())
             .or_else(|| self.ask_verify())
+            .or_else(|| self.ask_restore())
             .or_else(|| self.ask_gather())
             .or_else(|| self.ask_judge())
             .or_else(|| self.ask_revise())
@@ -201,6 +212,8 @@ impl Inquiry {
             Purpose::Gather(served) => self.apply_gather(served, exchanges),
             Purpose::Judge => self.apply_judge(exchanges),
             Purpose::Verify => self.apply_verify(exchanges),
+            Purpose::Recall => self.apply_recall(exchanges),
+            Purpose::Restore => self.apply_restore(exchanges),
             Purpose::Revise => self.apply_revise(exchanges),
         }
     }

@@ -89,7 +89,7 @@ impl Inquiry {
             plan: self.plan_to_show(),
             pass,
             check,
-            decided: Vec::new(),
+            decided: if pass == 1 || !is_for_agent { self.precedents() } else { Vec::new() },
             raised: raised.iter().map(listed).collect(),
             raised_left_out,
             edits_applied: self.edits.len(),

@@ -107,6 +107,10 @@ impl Inquiry {
             receipts,
             leads: entry.inquest.leads.clone(),
             via,
+            remembered: match &entry.state {
+                State::Answered(answer) => answer.is_recalled,
+                _ => entry.inquest.is_recalled,
+            },
         }
     }
 
@@ -149,7 +153,12 @@ impl Inquiry {
             waiting.iter().copied().chain(in_state(|state| matches!(state, State::Unexamined)));
         let checks = in_state(|state| matches!(state, State::Deferred))
             .map(|it| Note::Check(&it.subject.claim));
-        decided.chain(open.map(|entry| Note::Open(&entry.subject.doubt))).chain(checks).collect()
+        let mut notes: Vec<Note<'_>> = decided.collect();
+        let carried: Vec<Note<'_>> =
+            self.carried_decisions().filter(|note| !notes.contains(note)).collect();
+        notes.splice(0..0, carried);
+        notes.extend(open.map(|entry| Note::Open(&entry.subject.doubt)).chain(checks));
+        notes
     }
 }
 

@@ -39,6 +39,7 @@ impl Inquiry {
     }
 
     pub(super) fn ask_revise(&mut self) -> Option<Wave> {
+        self.recall_mends();
         if self.brief.audience == Audience::Nobody {
             return None;
         }

@@ -1,11 +1,10 @@
 //! Verify: fetches what the answers cite, and settles the doubts whose citations hold.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::Inquiry;
 use super::wave::{Exchange, Purpose, Received, Wave};
-use crate::evidence::{Document, Query};
+use crate::evidence::{Document, PlanFilter, Query};
 use crate::ledger::{Entry, Mend, Open, Raiser, State, TRIES};
 use crate::panel::{self, Ballot, Outcome, Unsettled};
 use crate::proposal::Answer;
@@ -59,19 +58,20 @@ impl Inquiry {
 
     pub(super) fn dossier(&self, exchanges: Vec<Exchange>) -> Dossier {
         let mut dossier = Dossier::default();
-        let mut add = |name: &str, document| dossier.add_text(name.to_owned(), Ok(document));
+        let mut add = |name: &str, document| {
+            dossier.add_text(name.to_owned(), Ok(document), &PlanFilter::default())
+        };
         add(verify::PLAN, Document::new(verify::PLAN, &**self.plan.body()));
         self.pages.iter().for_each(|(url, text)| add(url, Document::new(url, text)));
         for (request, reply) in exchanges {
             let Request::Evidence(lookup) = request else { continue };
             match (lookup.query, reply) {
-                (Query::Read(name), Ok(Received::Read(mut document))) => {
-                    if let Cow::Owned(without_plan) = self.filter.apply(&document.text) {
-                        document.text = without_plan;
-                    }
-                    dossier.add_text(name, Ok(document));
+                (Query::Read(name), Ok(Received::Read(text))) => {
+                    dossier.add_text(name, Ok(text), &self.filter)
                 }
-                (Query::Read(name), Err(failure)) => dossier.add_text(name, Err(failure)),
+                (Query::Read(name), Err(failure)) => {
+                    dossier.add_text(name, Err(failure), &self.filter)
+                }
                 (Query::Count(search), Ok(Received::Counted(tally))) => {
                     dossier.add_tally(search, Ok(tally))
                 }
@@ -95,7 +95,7 @@ impl Inquiry {
         });
         let inquest = &mut self.ledger[id].inquest;
         for url in ballots.iter().filter_map(Ballot::answer).flat_map(verify::cited_urls) {
-            if !dossier.has_text(url)
+            if dossier.text(url).is_err()
                 && inquest.leads.len() < MOST_LEADS
                 && !inquest.leads.iter().any(|it| it == url)
             {
@@ -119,11 +119,12 @@ impl Inquiry {
         }
     }
 
-    fn settle(&mut self, id: DoubtId, finding: Finding) {
+    pub(super) fn settle(&mut self, id: DoubtId, finding: Finding) {
         let entry = &mut self.ledger[id];
         entry.mend =
             if finding.status() == Status::Refuted { Mend::owed() } else { Mend::default() };
         entry.inquest.leads.clear();
+        entry.inquest.is_recalled = false;
         entry.state = State::Settled(finding);
     }
 

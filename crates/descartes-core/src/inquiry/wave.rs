@@ -2,7 +2,7 @@
 
 use crate::evidence::{Document, Gathered, Query, Reference, Tally};
 use crate::task::Decoded;
-use crate::{DoubtId, Failure, Reply, ReplyError, Request, RequestId, Task};
+use crate::{DoubtId, Failure, Memo, Reply, ReplyError, Request, RequestId, Task};
 
 /// What a wave is for.
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub(super) enum Purpose {
     Gather(Vec<DoubtId>),
     Judge,
     Verify,
+    Recall,
+    Restore,
     Revise,
 }
 
@@ -27,6 +29,7 @@ pub(super) enum Received {
     Gathered(Gathered),
     Read(Document),
     Counted(Tally),
+    Recalled(Vec<Memo>),
 }
 
 pub(super) type Exchange = (Request, Result<Received, Failure>);
@@ -68,6 +71,9 @@ impl Wave {
                 (Query::Gather(_), Reply::Gathered(gathered)) => Received::Gathered(gathered),
                 (Query::Read(_), Reply::Read(document)) => Received::Read(document),
                 (Query::Count(_), Reply::Counted(tally)) => Received::Counted(tally),
+                (Query::Recall(_) | Query::Decisions, Reply::Recalled(memos)) => {
+                    Received::Recalled(memos)
+                }
                 _ => return Err(ReplyError::WrongKind(id)),
             }),
         });

@@ -59,6 +59,7 @@ impl Ledger {
 
         let id = self.add(Raiser::Model, subject, pass, State::Unpruned);
         self.add_terms(id, doubt.search);
+        self[id].subject.terms = self[id].inquest.terms.clone();
         self[id].inquest.early = doubt.answer.filter(|_| self.takes_early_answers);
         if let Some(key) = doubt.key.filter(filled) {
             self.keys.insert(key.trim().to_owned(), id);

@@ -1,6 +1,7 @@
 //! One doubt, and the states that it passes through.
 
 use crate::evidence::{Passage, Reference};
+use crate::memo::Digest;
 use crate::panel::Ballot;
 use crate::plan::Anchor;
 use crate::proposal::Answer;
@@ -42,6 +43,7 @@ pub(crate) struct Subject {
     pub(crate) impact: Option<Impact>,
     pub(crate) anchor: Option<Anchor>,
     pub(crate) why: Option<String>,
+    pub(crate) terms: Vec<String>,
     pub(crate) options: Vec<String>,
     pub(crate) recommend: Option<String>,
 }
@@ -59,6 +61,10 @@ pub(crate) struct Inquest {
     pub(crate) feedback: Option<String>,
     /// What the last answer said.
     pub(crate) last_word: String,
+    /// The evidence that the judge was first shown.
+    pub(crate) first_exhibits: Option<Digest>,
+    /// Whether memory stood in for the judge.
+    pub(crate) is_recalled: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -112,6 +118,7 @@ pub(crate) struct UserAnswer {
     pub(crate) via: Via,
     /// The finding that sent the doubt to the user, if one did.
     pub(crate) refutation: Option<Finding>,
+    pub(crate) is_recalled: bool,
 }
 
 /// Whether the plan has been changed to follow a refutation or a user's answer.
@@ -142,7 +149,18 @@ impl Mend {
 impl Subject {
     pub(crate) fn new(operator: Operator, kind: Kind, doubt: String, claim: String) -> Self {
         let (impact, anchor, why, recommend) = (None, None, None, None);
-        Self { operator, kind, doubt, claim, impact, anchor, why, options: Vec::new(), recommend }
+        Self {
+            operator,
+            kind,
+            doubt,
+            claim,
+            impact,
+            anchor,
+            why,
+            terms: Vec::new(),
+            options: Vec::new(),
+            recommend,
+        }
     }
 
     pub(crate) fn impact(&self) -> Impact {

@@ -9,7 +9,7 @@ const NOTE_CHARS: usize = 600;
 const LABELS: [&str; 3] = ["OPEN", "CHECK", "DECIDED"];
 
 /// One line of the block.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Note<'a> {
     Open(&'a str),
     Check(&'a str),

@@ -64,3 +64,45 @@ pub(crate) fn without_marker(line: &str) -> &str {
 pub(crate) fn looks_like_plan(text: &str) -> bool {
     lines(text).filter(|line| !line.is_code && after_marker(line.text).is_some()).nth(1).is_some()
 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BlockKind {
+    Heading,
+    Item,
+    Paragraph,
+    Code,
+}
+
+/// A heading, list item or paragraph with its lines joined, or one line of code.
+pub(crate) struct Block {
+    pub(crate) kind: BlockKind,
+    pub(crate) text: String,
+    pub(crate) offset: usize,
+}
+
+pub(crate) fn blocks(plan: &str) -> Vec<Block> {
+    let mut blocks: Vec<Block> = Vec::new();
+    let mut can_continue = false;
+    for Line { text, offset, is_code } in lines(plan) {
+        let kind = match after_marker(text) {
+            _ if is_code || text.trim_start().starts_with('|') => BlockKind::Code,
+            Some(_) if text.trim_start_matches(['\u{feff}', ' ']).starts_with('#') => {
+                BlockKind::Heading
+            }
+            Some(_) => BlockKind::Item,
+            None => BlockKind::Paragraph,
+        };
+        // Bold marks would hide the end of a sentence such as `**Schema.**`.
+        let text = without_marker(text).trim().replace(".**", "**.");
+        let is_blank = text.is_empty();
+        match blocks.last_mut() {
+            _ if is_blank => {}
+            Some(last) if can_continue && kind == BlockKind::Paragraph => {
+                last.text += &format!(" {text}")
+            }
+            _ => blocks.push(Block { kind, text, offset }),
+        }
+        can_continue = !is_blank && matches!(kind, BlockKind::Item | BlockKind::Paragraph);
+    }
+    blocks
+}

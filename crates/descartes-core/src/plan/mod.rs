@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use block::Note;
-pub(crate) use lines::{lines, looks_like_plan, without_marker};
+pub(crate) use lines::{Block, BlockKind, blocks, lines, looks_like_plan, without_marker};
 
 use crate::limits;
 use crate::text::{self, Squeezed};

@@ -40,7 +40,7 @@ pub(crate) struct ReviseReply {
 }
 
 /// Text that is not blank.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct Filled(pub(crate) String);
 
@@ -52,7 +52,7 @@ impl TryFrom<String> for Filled {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Doubt {
     pub(crate) operator: Operator,
     pub(crate) kind: Kind,
@@ -89,7 +89,7 @@ pub(crate) struct Drop {
     pub(crate) duplicate_of: Option<DoubtId>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Answer {
     /// Required in a judge reply; an answer inside its doubt has none.
     pub(crate) id: Option<DoubtId>,
@@ -129,7 +129,7 @@ impl Opinion {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, try_from = "CitationFields")]
 pub(crate) enum Citation {
     Quote {

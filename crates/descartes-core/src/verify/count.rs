@@ -82,16 +82,18 @@ pub(super) fn accept(
     if tally.count != claimed {
         return Err(Rejection::WrongCount(searched_for(search, tally), claimed));
     }
-    if let Some(file) = &tally.named_file
-        && claimed == 0
-        && search.literal.contains(['/', '.'])
-    {
+    if let Some(file) = file_named_absent(search, tally) {
         return Err(Rejection::FileExists(literal(), file.clone()));
     }
     Ok(Accepted {
         receipt: receipt(search, tally),
         is_on_topic: shares_term(&search.literal, topic),
     })
+}
+
+/// The file that a path names, when no line mentions that path: such a zero is not absence.
+pub(super) fn file_named_absent<'a>(search: &Search, tally: &'a Tally) -> Option<&'a String> {
+    tally.named_file.as_ref().filter(|_| tally.count == 0 && search.literal.contains(['/', '.']))
 }
 
 pub(super) fn receipt(search: &Search, tally: &Tally) -> Receipt {

@@ -1,13 +1,16 @@
 //! The verifier: the only code that can make a [`Finding`].
 
+mod again;
 mod count;
 mod quote;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use again::need_again;
 pub(crate) use count::{is_literal, searched_for};
 
-use crate::evidence::{Document, Origin, Query, Search, Tally};
+use crate::evidence::{Document, Origin, PlanFilter, Query, Search, Tally};
 use crate::proposal::{Answer, Citation, Opinion};
 use crate::{Failure, Kind, Receipt, Status, text, words};
 
@@ -171,12 +174,27 @@ fn source_name(source: &str) -> &str {
 }
 
 impl Dossier {
-    pub(crate) fn add_text(&mut self, source: String, document: Result<Document, Failure>) {
+    /// Adds a source, less any copy of the plan within it.
+    pub(crate) fn add_text(
+        &mut self,
+        source: String,
+        mut document: Result<Document, Failure>,
+        filter: &PlanFilter,
+    ) {
+        if let Ok(document) = &mut document
+            && let Cow::Owned(without_plan) = filter.apply(&document.text)
+        {
+            document.text = without_plan;
+        }
         self.documents.insert(source, document);
     }
 
-    pub(crate) fn has_text(&self, source: &str) -> bool {
-        matches!(self.documents.get(source), Some(Ok(_)))
+    pub(crate) fn text(&self, source: &str) -> Result<&Document, Failure> {
+        fetched(self.documents.get(source))
+    }
+
+    fn tally(&self, search: &Search) -> Result<&Tally, Failure> {
+        fetched(self.tallies.get(search))
     }
 
     pub(crate) fn add_tally(&mut self, search: Search, tally: Result<Tally, Failure>) {
@@ -230,14 +248,13 @@ impl Dossier {
         match citation {
             Citation::Quote { source, quote, line } => {
                 let name = source_name(source);
-                let document = match self.documents.get(name) {
-                    Some(Ok(document)) => document,
-                    _ if is_url(name) => return Err(Rejection::UnreadPage(shown(name))),
-                    Some(Err(failure)) => {
-                        return Err(Rejection::Unreadable(shown(name), failure.clone()));
+                let document = self.text(name).map_err(|failure| {
+                    if is_url(name) {
+                        Rejection::UnreadPage(shown(name))
+                    } else {
+                        Rejection::Unreadable(shown(name), failure)
                     }
-                    None => return Err(Rejection::Unreadable(shown(name), not_fetched())),
-                };
+                })?;
                 let origin = if quotes_plan { Origin::Plan } else { Origin::of(&document.source) };
                 quote::accept(document, origin, quote, *line, topic)
             }
@@ -246,20 +263,17 @@ impl Dossier {
                     return Err(Rejection::NotALiteral(shown(search)));
                 }
                 let search = Search::lines(search, within.clone());
-                match self.tallies.get(&search) {
-                    Some(Ok(tally)) => count::accept(&search, tally, *count, topic),
-                    Some(Err(failure)) => {
-                        Err(Rejection::SearchFailed(shown(&search.literal), failure.clone()))
-                    }
-                    None => Err(Rejection::SearchFailed(shown(&search.literal), not_fetched())),
-                }
+                let tally = self
+                    .tally(&search)
+                    .map_err(|failure| Rejection::SearchFailed(shown(&search.literal), failure))?;
+                count::accept(&search, tally, *count, topic)
             }
         }
     }
 }
 
-fn not_fetched() -> Failure {
-    Failure::new("it was not fetched")
+fn fetched<T>(reply: Option<&Result<T, Failure>>) -> Result<&T, Failure> {
+    reply.ok_or_else(|| Failure::new("it was not fetched"))?.as_ref().map_err(Failure::clone)
 }
 
 /// A model's text, short enough to repeat in a reason.

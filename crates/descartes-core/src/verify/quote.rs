@@ -61,6 +61,26 @@ pub(super) fn accept(
     Ok(Accepted { receipt, is_on_topic: is_on_topic(&found) })
 }
 
+/// Finds an old receipt's lines again. A line that has gained text is not the same line.
+pub(super) fn relocate(document: &Document, old: &QuoteReceipt) -> Option<QuoteReceipt> {
+    let text = document.text.as_str();
+    let was_cut =
+        |line: Option<&str>| line.is_some_and(|line| line.len() + FEWEST_CHARS > LINE_REACH_BYTES);
+    let is_whole = |found: &Range<usize>| {
+        let lines = widen(text, found, 0);
+        (text[lines.start..found.start].trim().is_empty() || was_cut(old.quote.lines().next()))
+            && (text[found.end..lines.end].trim().is_empty() || was_cut(old.quote.lines().last()))
+    };
+    let (squeezed, needle) = (Squeezed::new(text), text::squeeze(&old.quote));
+    if needle.chars().count() < FEWEST_CHARS {
+        return None;
+    }
+    let found = nearest(text, squeezed.find_all(&needle).filter(is_whole), old.start_line)?;
+    let start_line = text::line_at(text, found.start);
+    let end_line = start_line + text[found].matches('\n').count();
+    Some(QuoteReceipt { start_line, end_line, ..old.clone() })
+}
+
 fn nearest(
     text: &str,
     repeats: impl Iterator<Item = Range<usize>>,

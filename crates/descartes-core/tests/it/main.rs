@@ -5,6 +5,7 @@ mod convergence;
 mod decisions;
 mod failures;
 mod judging;
+mod memory;
 mod panel;
 mod properties;
 mod replies;

@@ -5,7 +5,7 @@ use descartes_core::evidence::{
     ReferenceKind, Search, Tally, Topic,
 };
 use descartes_core::{
-    Audience, Brief, Failure, Inquiry, LogEntry, Reply, Report, Request, Task, TaskKind,
+    Audience, Brief, Failure, Inquiry, LogEntry, Memo, Reply, Report, Request, Task, TaskKind,
 };
 use serde_json::{Value, json};
 
@@ -18,11 +18,12 @@ pub(crate) const PAGE: &str = "https://example.org/limits";
 pub(crate) struct Repo {
     pub(crate) corpus: Corpus,
     pub(crate) page: Option<&'static str>,
+    pub(crate) memos: Vec<Memo>,
 }
 
 impl Repo {
     pub(crate) fn new() -> Self {
-        Self { corpus: Corpus::new().with("src/http.rs", HTTP), page: None }
+        Self { corpus: Corpus::new().with("src/http.rs", HTTP), page: None, memos: Vec::new() }
     }
 
     pub(crate) fn with(self, source: &str, text: &str) -> Self {
@@ -62,6 +63,19 @@ impl Evidence for Repo {
 
     fn count(&self, search: &Search, filter: &PlanFilter) -> Result<Tally, Failure> {
         self.corpus.count(search, filter)
+    }
+
+    fn recall(&self, keys: &[String]) -> Result<Vec<Memo>, Failure> {
+        Ok(self
+            .memos
+            .iter()
+            .filter(|memo| keys.iter().any(|key| key == memo.key()))
+            .cloned()
+            .collect())
+    }
+
+    fn decisions(&self) -> Result<Vec<Memo>, Failure> {
+        Ok(self.memos.iter().filter(|memo| memo.is_decision()).cloned().collect())
     }
 }
 
