@@ -12,8 +12,11 @@
 //! ```
 
 mod arguments;
+mod client;
+mod form;
 mod notifier;
 mod refusal;
+mod sampling;
 mod schema;
 mod server;
 mod stdio;

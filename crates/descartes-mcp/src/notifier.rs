@@ -7,11 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use descartes_engine::Caller;
 use rmcp::RoleServer;
-use rmcp::model::{
-    LoggingLevel, LoggingMessageNotificationParam, ProgressNotificationParam, ProtocolVersion,
-};
+use rmcp::model::{LoggingLevel, LoggingMessageNotificationParam, ProgressNotificationParam};
 use rmcp::service::RequestContext;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
+
+use crate::client;
 
 /// Whether a session has turned progress lines off, which are logged at `info`.
 #[derive(Default)]
@@ -26,10 +26,7 @@ impl SessionLog {
 
     /// From 2026-07-28 there is no session, and a request gets log lines only by asking for them.
     fn is_wanted_by(&self, request: &RequestContext<RoleServer>) -> bool {
-        let has_session = request
-            .protocol_version()
-            .is_some_and(|revision| revision.as_str() < ProtocolVersion::V_2026_07_28.as_str());
-        if has_session {
+        if client::has_session(request) {
             !self.is_muted.load(Ordering::Relaxed)
         } else {
             request.meta.log_level().is_some_and(admits_info)

@@ -8,10 +8,14 @@ use rmcp::model::{CallToolResponse, CallToolResult, ContentBlock};
 const LONGEST_BYTES: usize = 4000;
 
 /// Why a tool did nothing: the cause and the remedy. It travels as an `isError` result.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Refusal(pub(crate) String);
 
 impl Refusal {
+    pub(crate) fn of_bug() -> Self {
+        Self("Descartes hit a bug, which its log describes: report it".into())
+    }
+
     pub(crate) fn of_field(field: impl Display, problem: impl Display) -> Self {
         Self(format!("`{field}`: {problem}"))
     }

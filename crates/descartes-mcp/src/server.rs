@@ -2,6 +2,8 @@
 
 #![expect(deprecated, reason = "clients on revisions before 2026-07-28 still use logging")]
 
+use std::sync::Arc;
+
 use descartes_engine::Descartes;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
@@ -10,7 +12,10 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
+use crate::client;
+use crate::form::OpenForms;
 use crate::notifier::{Notifier, SessionLog};
+use crate::sampling::Sampler;
 use crate::tools::{self, Call};
 
 const INSTRUCTIONS: &str = include_str!("instructions.md");
@@ -18,11 +23,12 @@ const INSTRUCTIONS: &str = include_str!("instructions.md");
 pub(crate) struct Server {
     descartes: Descartes,
     log: SessionLog,
+    forms: OpenForms,
 }
 
 impl Server {
     pub(crate) fn new(descartes: Descartes) -> Self {
-        Self { descartes, log: SessionLog::default() }
+        Self { descartes, log: SessionLog::default(), forms: OpenForms::default() }
     }
 }
 
@@ -48,9 +54,18 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let tool = tools::find(&request.name)?;
-        let (notifier, caller) =
-            Notifier::new(&context, &self.log, self.descartes.settings().verbose);
-        let call = Call { descartes: &self.descartes, caller };
+        let settings = self.descartes.settings();
+        let (notifier, mut caller) = Notifier::new(&context, &self.log, settings.verbose);
+        if client::has_sampling(&context) {
+            caller = caller.with_sampler(Arc::new(Sampler::new(context.peer.clone(), settings)));
+        }
+        let call = Call {
+            descartes: &self.descartes,
+            caller,
+            request: &context,
+            input_responses: request.input_responses.as_ref(),
+            forms: &self.forms,
+        };
         Ok(notifier.during(tool.call(request.arguments.unwrap_or_default(), &call)).await)
     }
 

@@ -1,5 +1,7 @@
 //! The tools. Each is a module with a type that implements [`Tool`], and a line in [`TOOLS`].
 
+mod answer;
+mod check;
 mod doubt;
 mod report;
 mod step;
@@ -10,19 +12,25 @@ use std::panic::AssertUnwindSafe;
 use descartes_engine::{Caller, Descartes};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use rmcp::ErrorData;
-use rmcp::model::{self, CallToolResponse, CallToolResult, JsonObject, ToolAnnotations};
+use rmcp::model::{
+    self, CallToolResponse, CallToolResult, InputResponses, JsonObject, ToolAnnotations,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::form::OpenForms;
 use crate::refusal::Refusal;
 use crate::{arguments, schema};
 
 static TOOLS: &[Entry] = &[
     Entry::of::<doubt::Doubt>(),
     Entry::of::<step::Step>(),
+    Entry::of::<answer::Answer>(),
     Entry::of::<verdict::Verdict>(),
+    Entry::of::<check::Check>(),
     Entry::of::<report::Report>(),
 ];
 
@@ -30,9 +38,13 @@ static TOOLS: &[Entry] = &[
 pub(crate) struct Call<'a> {
     pub(crate) descartes: &'a Descartes,
     pub(crate) caller: Caller,
+    pub(crate) request: &'a RequestContext<RoleServer>,
+    /// What the user entered, when the client repeats a call that returned a form.
+    pub(crate) input_responses: Option<&'a InputResponses>,
+    pub(crate) forms: &'a OpenForms,
 }
 
-type Response = Result<CallToolResponse, Refusal>;
+pub(crate) type Response = Result<CallToolResponse, Refusal>;
 
 /// A tool, as the type of its arguments. The model reads each field's doc comment, in the schema
 /// and again as the remedy for a bad value.
@@ -46,7 +58,7 @@ trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
 }
 
 /// A result that carries `json` as text and as structured content.
-fn respond(json: Value) -> Response {
+pub(crate) fn respond(json: Value) -> Response {
     Ok(CallToolResult::structured(json).into())
 }
 
@@ -76,9 +88,7 @@ impl Entry {
         match AssertUnwindSafe((self.run)(arguments, call)).catch_unwind().await {
             Ok(Ok(response)) => response,
             Ok(Err(refusal)) => refusal.into(),
-            Err(_) => {
-                Refusal("Descartes hit a bug, which its log describes: report it".into()).into()
-            }
+            Err(_) => Refusal::of_bug().into(),
         }
     }
 }

@@ -22,11 +22,11 @@ impl Tool for Report {
     const DESCRIPTION: &str = "Read a run's report, or a part that a long result left out.";
 
     async fn call(self, call: &Call<'_>) -> Response {
-        let outcome = call.descartes.report(&self.run_id.parse()?).await?;
+        let (descartes, run) = (call.descartes, self.run_id.parse()?);
         respond(match (self.doubt, self.plan_page) {
-            (None, None) => outcome.to_json(),
-            (Some(id), None) => outcome.doubt_json(DoubtId(id))?,
-            (None, Some(page)) => outcome.plan_page_json(page)?,
+            (None, None) => descartes.report(&run).await?.to_json(),
+            (Some(id), None) => descartes.inspect(&run).await?.doubt_json(DoubtId(id))?,
+            (None, Some(page)) => descartes.inspect(&run).await?.plan_page_json(page)?,
             (Some(_), Some(_)) => {
                 return Err(Refusal::of_field("plan_page", "cannot go with `doubt`: ask for one"));
             }
