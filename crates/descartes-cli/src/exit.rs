@@ -18,6 +18,10 @@ pub(crate) enum Exit {
 }
 
 impl Exit {
+    pub(crate) fn clear_if(is_clear: bool) -> Self {
+        if is_clear { Self::Clear } else { Self::Blocked }
+    }
+
     /// Tells the user why a command stopped.
     pub(crate) fn after(error: &anyhow::Error) -> Self {
         if let Some(Error::Cancelled(run)) = error.downcast_ref() {
@@ -32,7 +36,7 @@ impl Exit {
 
 impl From<&Verdict> for Exit {
     fn from(verdict: &Verdict) -> Self {
-        if verdict.proceed { Self::Clear } else { Self::Blocked }
+        Self::clear_if(verdict.proceed)
     }
 }
 

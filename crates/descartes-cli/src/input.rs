@@ -7,6 +7,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
+use descartes_core::limits;
 
 /// A file, or `-` for standard input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +35,14 @@ impl Input {
             Self::File(path) => File::open(path)?.take(most).read_to_end(&mut bytes)?,
         };
         Ok(bytes)
+    }
+}
+
+/// A query from its words, or from standard input if the only word is `-`.
+pub(crate) fn query(words: &[String]) -> Result<String> {
+    match words {
+        [only] if only == "-" => Input::Stdin.read("query", limits::PLAN_BYTES),
+        _ => Ok(words.join(" ")),
     }
 }
 

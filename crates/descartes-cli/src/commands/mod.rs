@@ -1,9 +1,14 @@
 //! The commands. Each is a module with its arguments and a `run`.
 
+mod answer;
+mod check;
+mod completions;
 mod doubt;
 mod report;
+mod search;
 pub(crate) mod selftest;
 pub(crate) mod serve;
+mod sheet;
 mod step;
 mod verdict;
 
@@ -17,21 +22,33 @@ use crate::exit::Exit;
 pub(crate) enum Command {
     /// Doubt a plan, correct it, and list what only you can decide
     Doubt(doubt::Args),
+    /// Check the files and names in a plan against the repository, with no model
+    Check(check::Args),
     /// Reply to a run's tasks, or resume it
     Step(step::Args),
+    /// Answer a run's questions, so that the plan is revised
+    Answer(answer::Args),
     /// Say whether to go ahead with a doubted plan
     Verdict(verdict::Args),
     /// Show a run's report, one of its doubts, or its revised plan
     Report(report::Args),
+    /// Show the passages of the repository that best answer a question
+    Search(search::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 impl Command {
     pub(crate) async fn run(self, app: &App) -> Result<Exit> {
         match self {
             Self::Doubt(args) => doubt::run(args, app).await,
+            Self::Check(args) => check::run(args, app).await,
             Self::Step(args) => step::run(args, app).await,
+            Self::Answer(args) => answer::run(args, app).await,
             Self::Verdict(args) => verdict::run(args, app).await,
             Self::Report(args) => report::run(args, app).await,
+            Self::Search(args) => search::run(args, app).await,
+            Self::Completions(args) => completions::run(&args),
         }
     }
 }

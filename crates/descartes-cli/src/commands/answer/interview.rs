@@ -1,0 +1,111 @@
+//! Asking a run's questions in the terminal. Saying nothing leaves a question open.
+
+use std::io::{self, BufRead, Write};
+
+use descartes_core::{Decision, Question, Via};
+
+use super::reason_or_none;
+use crate::commands::sheet::{CAUTION, FAINT, GOOD, PLAIN, STRONG, Sheet};
+
+const KEYS: &str = "Type a letter or your own words, + to take the recommendation, or ! and a \
+    reason to accept the risk. An empty line leaves the question open.";
+
+pub(super) enum Ending {
+    Done,
+    Interrupted,
+}
+
+/// Asks until the questions or the input end, or Ctrl-C is pressed.
+pub(super) async fn hold(questions: &[Question]) -> (Vec<Decision>, Ending) {
+    let mut decisions = Vec::new();
+    if questions.is_empty() {
+        return (decisions, Ending::Done);
+    }
+    let ending = tokio::select! {
+        // First, so that the signal is being watched before a question is shown.
+        biased;
+        Ok(()) = tokio::signal::ctrl_c() => Ending::Interrupted,
+        () = ask_each(questions, &mut decisions) => Ending::Done,
+    };
+    say("\n");
+    (decisions, ending)
+}
+
+async fn ask_each(questions: &[Question], decisions: &mut Vec<Decision>) {
+    let mut sheet = Sheet::for_dialogue();
+    sheet.heading(FAINT, KEYS);
+    say(&sheet.into_text());
+    for (index, question) in questions.iter().enumerate() {
+        say(&format!("\n{}", describe(question, index + 1, questions.len())));
+        loop {
+            say("> ");
+            let Some(line) = read_line().await else { return };
+            match understand(question, &line) {
+                Ok(decision) => break decisions.extend(decision),
+                Err(problem) => say(&format!("{problem}\n")),
+            }
+        }
+    }
+}
+
+fn understand(question: &Question, line: &str) -> Result<Option<Decision>, &'static str> {
+    let (id, line) = (question.id, line.trim());
+    // A terminal without line editing sends the arrow keys as text.
+    if line.contains(|typed: char| typed.is_control() && typed != '\t') {
+        return Err("That line holds keys that are not text. Type it again.");
+    }
+    if let Some(reason) = line.strip_prefix('!') {
+        return Ok(Some(Decision::accept_risk(id, reason_or_none(reason), Via::Direct)));
+    }
+    match line.to_ascii_lowercase().as_bytes() {
+        [] => Ok(None),
+        [b'+'] => match &question.recommend {
+            Some(advice) => Ok(Some(Decision::new(id, advice, Via::AcceptedAdvice))),
+            None => Err("This question has no recommendation."),
+        },
+        [letter @ b'a'..=b'z'] if usize::from(letter - b'a') >= question.options.len() => {
+            Err("No option has that letter. Choose one that is listed, or use words.")
+        }
+        _ => Ok(Some(Decision::new(id, line, Via::Direct))),
+    }
+}
+
+fn describe(question: &Question, position: usize, count: usize) -> String {
+    let mut sheet = Sheet::for_dialogue();
+    sheet.heading(STRONG, &format!("[{position}/{count}] {}", question.question));
+    sheet.item(PLAIN, "  ", &question.why);
+    for side in &question.sides {
+        sheet.item(
+            PLAIN,
+            "  ",
+            &format!("{} said {}: {}", side.member, side.said, side.resolution),
+        );
+    }
+    if !question.searched.is_empty() {
+        sheet.item(FAINT, "  searched: ", &question.searched.join("; "));
+    }
+    for url in &question.leads {
+        sheet.item(CAUTION, "  unverified lead: ", url);
+    }
+    for (letter, option) in ('A'..='Z').zip(&question.options) {
+        sheet.item(STRONG, &format!("  {letter}) "), option);
+    }
+    if let Some(advice) = &question.recommend {
+        sheet.item(GOOD, "  +) ", &format!("Recommended: {advice}"));
+    }
+    sheet.into_text()
+}
+
+/// `None` at the end of input.
+async fn read_line() -> Option<String> {
+    let read = tokio::task::spawn_blocking(|| {
+        let mut line = Vec::new();
+        let size = io::stdin().lock().read_until(b'\n', &mut line).ok()?;
+        (size > 0).then(|| String::from_utf8_lossy(&line).into_owned())
+    });
+    read.await.ok().flatten()
+}
+
+fn say(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}

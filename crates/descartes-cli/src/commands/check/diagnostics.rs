@@ -1,0 +1,114 @@
+//! The check's findings, shown on the plan's own lines as a compiler would.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
+use descartes_core::evidence::{Presence, Reference, ReferenceKind};
+use descartes_engine::CheckResult;
+
+use crate::commands::sheet::{BAD, FAINT, GOOD, PLAIN, STRONG, Sheet, WIDTH, counted, wrap};
+use crate::render::inert;
+
+/// What is left for a note beside the gutter and its label.
+const NOTE_WIDTH: usize = WIDTH - "12345 = note: ".len();
+/// A longer line is only pointed to: laying it out for each of its names takes quadratic time.
+const LONGEST_SHOWN_BYTES: usize = 4000;
+
+/// The worst comes last, next to the summary, where a terminal leaves it in view.
+pub(super) fn sheet(checked: &CheckResult, name: &str, lists_all: bool) -> Sheet {
+    let with = |status| checked.findings.iter().filter(move |found| found.status == status);
+    let mut sheet = Sheet::new();
+    if lists_all {
+        list(&mut sheet, "Found", with(Presence::Found));
+        list(&mut sheet, "Planned", with(Presence::Planned));
+    }
+
+    let renderer = if sheet.has_colour() { Renderer::styled() } else { Renderer::plain() };
+    let renderer = renderer.term_width(WIDTH);
+    let (name, lines) = (one_line(name), checked.plan.lines().collect::<Vec<_>>());
+    for finding in with(Presence::Unsure).chain(with(Presence::Missing)) {
+        let line = finding.line.checked_sub(1).and_then(|index| lines.get(index));
+        sheet.block(&diagnostic(&renderer, finding, &name, line.copied()));
+    }
+    summary(&mut sheet, checked);
+    sheet
+}
+
+fn list<'a>(sheet: &mut Sheet, title: &str, findings: impl Iterator<Item = &'a Reference>) {
+    for (index, Reference { reference, line, why, .. }) in findings.enumerate() {
+        if index == 0 {
+            sheet.heading(STRONG, title);
+        }
+        sheet.item(FAINT, &format!("  line {line:<4} "), &format!("`{reference}`: {why}"));
+    }
+}
+
+fn diagnostic(renderer: &Renderer, finding: &Reference, name: &str, line: Option<&str>) -> String {
+    let (reference, noun) = (one_line(&finding.reference), noun(finding.kind));
+    let title = match finding.status {
+        Presence::Missing => Level::ERROR.primary_title(format!("missing {noun} `{reference}`")),
+        _ => Level::WARNING.primary_title(format!("unsure of {noun} `{reference}`")),
+    };
+    let place: Element<'_> = match line.filter(|line| line.len() <= LONGEST_SHOWN_BYTES) {
+        Some(line) => {
+            let line = inert::text(line);
+            let mark = AnnotationKind::Primary.span(span(&line, &reference));
+            Snippet::source(line).line_start(finding.line).path(name).annotation(mark).into()
+        }
+        None => Origin::path(name).line(finding.line).into(),
+    };
+    let note = |level: Level<'static>, text: &str| level.message(wrap(text, NOTE_WIDTH).join("\n"));
+    let help = finding.suggestion.iter();
+    let help = help.map(|real| note(Level::HELP, &format!("did you mean `{real}`?")));
+    renderer.render(&[title.element(place).element(note(Level::NOTE, &finding.why)).elements(help)])
+}
+
+/// Where `reference` stands as a name of its own, else anywhere, else the whole line.
+fn span(line: &str, reference: &str) -> Range<usize> {
+    let is_name = |character: char| character.is_alphanumeric() || "_/-".contains(character);
+    let mut spans = line.match_indices(reference).map(|(at, _)| at..at + reference.len());
+    let stands_alone = |span: &Range<usize>| {
+        !line[..span.start].ends_with(is_name) && !line[span.end..].starts_with(is_name)
+    };
+    let is_code = |span: &Range<usize>| line[..span.start].ends_with('`') && stands_alone(span);
+    (spans.clone().find(is_code))
+        .or_else(|| spans.clone().find(stands_alone))
+        .or_else(|| spans.next())
+        .unwrap_or(line.len() - line.trim_start().len()..line.len())
+}
+
+fn one_line(text: &str) -> String {
+    inert::text(text).replace('\n', " ")
+}
+
+fn noun(kind: ReferenceKind) -> &'static str {
+    match kind {
+        ReferenceKind::Path => "path",
+        ReferenceKind::Function => "function",
+        ReferenceKind::Type => "type",
+        ReferenceKind::Constant => "constant",
+        ReferenceKind::ConfigKey => "config key",
+        ReferenceKind::EnvVar => "environment variable",
+        ReferenceKind::Flag => "flag",
+        ReferenceKind::Script => "script",
+        ReferenceKind::Dependency => "dependency",
+        _ => "name",
+    }
+}
+
+fn summary(sheet: &mut Sheet, checked: &CheckResult) {
+    let [missing, unsure, planned, found] =
+        [Presence::Missing, Presence::Unsure, Presence::Planned, Presence::Found]
+            .map(|status| checked.count(status));
+    if checked.findings.is_empty() {
+        sheet.heading(STRONG, "The plan names nothing that can be checked.");
+    } else {
+        let names = counted(checked.findings.len(), "reference");
+        let counts =
+            format!("{missing} missing, {unsure} unsure, {planned} planned, {found} found");
+        sheet.heading(if missing == 0 { GOOD } else { BAD }, &format!("{names}: {counts}"));
+    }
+    sheet.item(PLAIN, "Searched: ", &checked.searched.join("; "));
+    sheet.item(PLAIN, "Not searched: ", "ignored, secret and binary files, and other plans");
+    sheet.warnings(&checked.warnings);
+}

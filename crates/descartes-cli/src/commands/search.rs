@@ -1,0 +1,58 @@
+//! `descartes search`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use descartes_engine::SearchResult;
+
+use super::sheet::{FAINT, PLAIN, STRONG, Sheet, counted};
+use crate::app::App;
+use crate::exit::Exit;
+use crate::render::Format;
+use crate::{input, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A question, a name or a stack trace, or - for standard input
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// The repository to read [default: the one around the working folder]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// The most passages to show
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 10)]
+    limit: usize,
+    /// How to print the passages
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
+    let query = input::query(&args.query)?;
+    let found = app.descartes.search(&query, args.root.as_deref(), args.limit).await?;
+    match args.format {
+        Format::Text => sheet(&found).print()?,
+        Format::Json => output::print_json(&found.to_json())?,
+    }
+    Ok(Exit::Clear)
+}
+
+fn sheet(found: &SearchResult) -> Sheet {
+    let mut sheet = Sheet::new();
+    for hit in &found.hits {
+        sheet.heading(STRONG, &format!("{}:{}-{}", hit.source, hit.start_line, hit.end_line));
+        let digits = hit.end_line.to_string().len();
+        for (number, line) in (hit.start_line..).zip(hit.text.lines()) {
+            sheet.row(FAINT, &format!("{number:>digits$} | "), line);
+        }
+    }
+    match found.hits.len() {
+        0 => sheet.heading(STRONG, "Nothing matches."),
+        count => sheet.heading(STRONG, &format!("{}, best first", counted(count, "passage"))),
+    }
+    if !found.searched.is_empty() {
+        sheet.item(PLAIN, "Searched: ", &found.searched.join("; "));
+    }
+    sheet.warnings(&found.warnings);
+    sheet
+}
