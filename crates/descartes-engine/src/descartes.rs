@@ -9,6 +9,7 @@ use tokio::time::Instant;
 use crate::caller::FrontEnd;
 use crate::driver::{Drives, Services};
 use crate::outcome::Call;
+use crate::recheck::Subject;
 use crate::run::{Run, Setup, Stored};
 use crate::{Caller, DoubtRequest, Engine, Error, Outcome, RunId, Settings, TaskReply, places};
 
@@ -98,12 +99,18 @@ impl Descartes {
             .await
     }
 
-    /// The verdict on a stored run. An unfinished run does not proceed.
+    /// The verdict on a stored run. An unfinished run does not proceed, and nor does an approval that
+    /// has gone stale: its receipts are first [rechecked](Self::recheck) against today's files.
     ///
     /// # Errors
     /// As for [`report`](Self::report).
     pub async fn verdict(&self, run_id: &RunId) -> Result<Verdict, Error> {
-        Ok(self.inspect(run_id).await?.verdict())
+        let id = run_id.clone();
+        self.services
+            .blocking(move |services| {
+                Subject::load(&services.store, &id)?.verdict(services, &services.store)
+            })
+            .await
     }
 
     /// The verdict on a result, or on the text of one. If its `run_id` names a stored run, that run
@@ -191,6 +198,7 @@ fn start(services: &Services, request: DoubtRequest, caller: &Caller) -> Result<
         .max_passes(request.max_passes)
         .max_depth(settings.max_depth)
         .budget(settings.doubt_budget);
+    let brief = if root.is_some() { brief.with_memory() } else { brief };
     let setup = Setup { brief, engine, root, plan_file, warnings };
     Run::create(store, setup, &mask.text(&request.context))
 }

@@ -6,7 +6,9 @@
 
 mod answers;
 mod input;
+mod record;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use descartes_core::{
@@ -17,7 +19,7 @@ use serde_json::Value;
 pub(crate) use self::input::{Account, Setup};
 use self::input::{Advice, Input};
 use crate::outcome::Call;
-use crate::store::{Header, Store};
+use crate::store::{Appended, Change, Store};
 use crate::{Error, Outcome, RunId, State, TaskReply};
 
 /// A run as the store has it.
@@ -25,14 +27,20 @@ pub(crate) enum Stored {
     /// Replayed through the verifier.
     Live(Box<Run>),
     /// Finished by a version whose inputs this one cannot replay. It can be read, but not changed.
-    Archived(Box<Outcome>),
+    Archived(Box<Archive>),
+}
+
+pub(crate) struct Archive {
+    pub(crate) outcome: Outcome,
+    pub(crate) root: Option<PathBuf>,
+    pub(crate) plan_file: Option<PathBuf>,
 }
 
 impl Stored {
     pub(crate) fn into_outcome(self, call: Call) -> Outcome {
         match self {
             Self::Live(run) => run.outcome(call),
-            Self::Archived(outcome) => Outcome { call, ..*outcome },
+            Self::Archived(archive) => Outcome { call, ..archive.outcome },
         }
     }
 }
@@ -53,12 +61,7 @@ pub(crate) struct Run {
 impl Run {
     pub(crate) fn create(store: &Store, setup: Setup, context: &str) -> Result<Self, Error> {
         let run = Self::begin(RunId::random(), setup)?;
-        let header = Header {
-            replay_version: REPLAY_VERSION,
-            setup: serde_json::to_string(&*run.setup).map_err(unwritable)?,
-            report: run.final_report()?,
-        };
-        store.create(&run.id, &header, context)?;
+        store.create(&run.id, &run.new_record(context)?)?;
         Ok(run)
     }
 
@@ -82,7 +85,7 @@ impl Run {
             "this is the report as it was stored: this version cannot replay the run to verify it"
                 .into(),
         );
-        Ok(Stored::Archived(Box::new(Outcome {
+        let outcome = Outcome {
             call: Call::Report,
             run_id: id.clone(),
             state: State::Finished,
@@ -90,7 +93,9 @@ impl Run {
             answered: Vec::new(),
             report,
             original: setup["brief"]["text"].as_str().unwrap_or_default().to_owned(),
-        })))
+        };
+        let [root, plan_file] = ["root", "plan_file"].map(|it| setup[it].as_str().map(Into::into));
+        Ok(Stored::Archived(Box::new(Archive { outcome, root, plan_file })))
     }
 
     fn begin(id: RunId, setup: Setup) -> Result<Self, Error> {
@@ -246,10 +251,18 @@ impl Run {
                 return Ok(decided);
             }
             let entries: Result<Vec<_>, _> = inputs.into_iter().map(Input::into_entry).collect();
-            let (entries, report) = (entries.map_err(unwritable)?, run.final_report()?);
-            if store.append(&self.id, self.position, &entries, report.as_deref())? {
-                *self = run;
-                return Ok(decided);
+            let change = Change {
+                entries: entries.map_err(unwritable)?,
+                ending: run.ending()?,
+                lessons: run.lessons_since(self),
+            };
+            match store.append(&self.id, self.position, &change)? {
+                Appended::Stored => {
+                    *self = run;
+                    return Ok(decided);
+                }
+                Appended::Overtaken => {}
+                Appended::RunDeleted => return Err(Error::UnknownRun(self.id.to_string())),
             }
         }
     }
@@ -280,12 +293,6 @@ impl Run {
         !self.failure_shown
             && self.inquiry.is_finished()
             && self.inquiry.report().stop == Some(Stop::Failed)
-    }
-
-    /// Stored whole, for versions that cannot replay this one's inputs.
-    fn final_report(&self) -> Result<Option<String>, Error> {
-        let report = self.inquiry.is_finished().then(|| serde_json::to_string(&self.report()));
-        report.transpose().map_err(unwritable)
     }
 }
 

@@ -1,22 +1,66 @@
-//! The SQLite file that holds every run. Any number of processes may share it. Every call blocks.
+//! The SQLite file that holds runs and memory. Any number of processes may share it. Every call blocks.
 
+mod denials;
 mod error;
 mod lease;
+mod memos;
 mod open;
+mod runs;
 mod texts;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use rusqlite::TransactionBehavior::{self, Deferred, Immediate};
 use rusqlite::{Connection, OptionalExtension};
 
+pub(crate) use self::denials::Denial;
 use self::error::Fault;
 pub use self::error::StoreError;
 pub(crate) use self::lease::Lease;
+pub(crate) use self::memos::{Lessons, says_the_same};
 use crate::RunId;
+use crate::fingerprint::Fingerprint;
 
 const FILE: &str = "descartes.db";
+const LOCK_PATIENCE: Duration = Duration::from_secs(20);
+const DAY: u32 = 24 * 3600;
+
+/// A run at its start.
+pub(crate) struct NewRun<'a> {
+    pub(crate) replay_version: u32,
+    pub(crate) setup: String,
+    pub(crate) root: Option<&'a Path>,
+    pub(crate) title: String,
+    pub(crate) plan: Fingerprint,
+    pub(crate) context: &'a str,
+    pub(crate) ending: Option<Ending>,
+}
+
+/// How a run finished. Only a version that cannot replay the run takes its findings from here.
+pub(crate) struct Ending {
+    pub(crate) report: String,
+    pub(crate) plan: Fingerprint,
+    pub(crate) proceed: bool,
+    pub(crate) open_doubts: u32,
+}
+
+/// One change to a run, which is stored whole or not at all.
+pub(crate) struct Change {
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) ending: Option<Ending>,
+    pub(crate) lessons: Lessons,
+}
+
+/// What came of a [`Change`].
+pub(crate) enum Appended {
+    Stored,
+    /// Another writer has taken its position.
+    Overtaken,
+    RunDeleted,
+}
 
 /// What the store knows of a run besides its log.
 pub(crate) struct Header {
@@ -34,37 +78,46 @@ pub(crate) struct Entry {
 
 pub(crate) struct Store {
     home: Option<PathBuf>,
+    patience: Duration,
     connection: Mutex<Option<Connection>>,
 }
 
 impl Store {
     /// The file is opened on first use.
     pub(crate) fn new(home: Option<PathBuf>) -> Self {
-        Self { home, connection: Mutex::new(None) }
+        Self { home, patience: LOCK_PATIENCE, connection: Mutex::new(None) }
     }
 
-    pub(crate) fn create(
-        &self,
-        run: &RunId,
-        header: &Header,
-        context: &str,
-    ) -> Result<(), StoreError> {
+    /// Sets how long a call waits for another process's lock.
+    pub(crate) fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// Adds a run, and clears away what has grown too old.
+    pub(crate) fn create(&self, id: &RunId, run: &NewRun) -> Result<(), StoreError> {
         self.transact(Immediate, |db| {
-            let context = texts::put(db, context)?;
+            runs::clear_old(db)?;
+            memos::clear_expired(db)?;
+            let (context, root) = (texts::put(db, run.context)?, run.root.map(root_key));
             db.execute(
-                "INSERT INTO runs (id, replay_version, context, setup, report) VALUES (?, ?, ?, ?, ?)",
-                (run.as_str(), header.replay_version, context, &header.setup, &header.report),
+                "INSERT INTO runs (id, root, title, given_plan, replay_version, context, setup)
+                 VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (
+                    id.as_str(),
+                    root,
+                    &run.title,
+                    run.plan.0,
+                    run.replay_version,
+                    context,
+                    &run.setup,
+                ),
             )?;
-            Ok(())
+            set_ending(db, id, run.ending.as_ref())
         })
     }
 
     pub(crate) fn header(&self, run: &RunId) -> Result<Option<Header>, StoreError> {
-        // Asking after a run is no reason to create a store.
-        if self.home.as_ref().is_none_or(|home| matches!(home.join(FILE).try_exists(), Ok(false))) {
-            return Ok(None);
-        }
-        self.transact(Deferred, |db| {
+        self.read(|db| {
             let query = "SELECT replay_version, setup, report FROM runs WHERE id = ?";
             let header = db.query_row(query, [run.as_str()], |row| {
                 Ok(Header { replay_version: row.get(0)?, setup: row.get(1)?, report: row.get(2)? })
@@ -73,10 +126,12 @@ impl Store {
         })
     }
 
+    /// Empty if the run has been deleted.
     pub(crate) fn context(&self, run: &RunId) -> Result<String, StoreError> {
-        self.transact(Deferred, |db| {
+        self.read(|db| {
             let query = "SELECT context FROM runs WHERE id = ?";
-            texts::get(db, db.query_row(query, [run.as_str()], |row| row.get(0))?)
+            let text = db.query_row(query, [run.as_str()], |row| row.get(0)).optional()?;
+            text.map_or(Ok(String::new()), |id| texts::get(db, id))
         })
     }
 
@@ -100,31 +155,32 @@ impl Store {
         })
     }
 
-    /// Adds `entries` at position `start`, and sets the report of a run that they finish. Returns
-    /// false, and changes nothing, if another writer has taken that position.
+    /// Stores `change`, whose entries begin at position `start`.
     pub(crate) fn append(
         &self,
         run: &RunId,
         start: u32,
-        entries: &[Entry],
-        report: Option<&str>,
-    ) -> Result<bool, StoreError> {
+        change: &Change,
+    ) -> Result<Appended, StoreError> {
         self.transact(Immediate, |db| {
+            if !runs::exists(db, run)? {
+                return Ok(Appended::RunDeleted);
+            }
             let mut taken =
                 db.prepare_cached("SELECT 1 FROM inputs WHERE run = ? AND position = ?")?;
             if taken.exists((run.as_str(), start))? {
-                return Ok(false);
+                return Ok(Appended::Overtaken);
             }
             let mut insert = db.prepare_cached(
                 "INSERT INTO inputs (run, position, text, json) VALUES (?, ?, ?, ?)",
             )?;
-            for (position, entry) in (start..).zip(entries) {
+            for (position, entry) in (start..).zip(&change.entries) {
                 let text = entry.text.as_deref().map(|text| texts::put(db, text)).transpose()?;
                 insert.execute((run.as_str(), position, text, &entry.json))?;
             }
-            db.prepare_cached("UPDATE runs SET report = ?, updated = unixepoch() WHERE id = ?")?
-                .execute((report, run.as_str()))?;
-            Ok(true)
+            set_ending(db, run, change.ending.as_ref())?;
+            memos::learn(db, run, &change.lessons)?;
+            Ok(Appended::Stored)
         })
     }
 
@@ -132,6 +188,18 @@ impl Store {
     pub(crate) fn try_lease(&self, run: &RunId) -> Result<Option<Lease>, StoreError> {
         let folder = self.home()?.join("leases");
         Lease::try_take(&folder, run).map_err(|cause| Fault::from(cause).at(&folder))
+    }
+
+    /// Asking is no reason to create a store, so where there is none the answer is empty.
+    fn read<T: Default>(
+        &self,
+        query: impl FnOnce(&Connection) -> Result<T, Fault>,
+    ) -> Result<T, StoreError> {
+        if self.is_absent() { Ok(T::default()) } else { self.transact(Deferred, query) }
+    }
+
+    fn is_absent(&self) -> bool {
+        self.home.as_ref().is_none_or(|home| matches!(home.join(FILE).try_exists(), Ok(false)))
     }
 
     fn home(&self) -> Result<&Path, StoreError> {
@@ -149,7 +217,7 @@ impl Store {
         // deleted is opened afresh.
         let attempt = || {
             let kept = slot.take().filter(|_| path.exists());
-            let mut connection = kept.map_or_else(|| open::open(&path), Ok)?;
+            let mut connection = kept.map_or_else(|| open::open(&path, self.patience), Ok)?;
             let transaction = connection.transaction_with_behavior(behavior)?;
             // A newer release may have migrated the file since it was opened.
             open::format(&transaction)?;
@@ -160,4 +228,24 @@ impl Store {
         };
         attempt().map_err(|fault: Fault| fault.at(&path))
     }
+}
+
+fn set_ending(db: &Connection, run: &RunId, ending: Option<&Ending>) -> Result<(), Fault> {
+    let mut update = db.prepare_cached(
+        "UPDATE runs SET updated = unixepoch(), report = ?, final_plan = ?, proceed = ?, open_doubts = ?
+         WHERE id = ?",
+    )?;
+    update.execute((
+        ending.map(|it| &it.report),
+        ending.map(|it| it.plan.0),
+        ending.map(|it| it.proceed),
+        ending.map(|it| it.open_doubts),
+        run.as_str(),
+    ))?;
+    Ok(())
+}
+
+/// Nothing is lost, since only a Unicode path can be a root.
+fn root_key(root: &Path) -> Cow<'_, str> {
+    root.to_string_lossy()
 }

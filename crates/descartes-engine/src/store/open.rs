@@ -15,9 +15,8 @@ const APPLICATION_ID: i32 = 0x4473_6374;
 /// Entry `n` takes a store from format `n` to `n + 1`. Add to the end, and never edit one.
 const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
 
-const LOCK_PATIENCE: Duration = Duration::from_secs(20);
-
-pub(super) fn open(path: &Path) -> Result<Connection, Fault> {
+/// `patience` is how long to wait for another process's lock.
+pub(super) fn open(path: &Path, patience: Duration) -> Result<Connection, Fault> {
     if let Some(folder) = path.parent() {
         create_private_folder(folder)?;
     }
@@ -29,14 +28,16 @@ pub(super) fn open(path: &Path) -> Result<Connection, Fault> {
     }
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let mut connection = Connection::open_with_flags(path, flags)?;
-    connection.busy_timeout(LOCK_PATIENCE)?;
+    connection.busy_timeout(patience)?;
 
     // Nothing is written until the file is known to be ours.
     let is_current = format(&connection)? == MIGRATIONS.len();
-    enable_wal(&connection)?;
+    enable_wal(&connection, patience)?;
     // With a WAL, NORMAL loses no commit when the process dies, and stays sound if the power does.
     connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")?;
     connection.pragma_update(None, "journal_size_limit", 4 << 20)?;
+    // What the user deletes is overwritten, not just unlinked.
+    connection.pragma_update(None, "secure_delete", true)?;
     if !is_current {
         migrate(&mut connection)?;
     }
@@ -60,13 +61,13 @@ pub(super) fn format(connection: &Connection) -> Result<usize, Fault> {
 }
 
 /// Changing the journal mode ignores the busy timeout, so processes that start together take turns.
-fn enable_wal(connection: &Connection) -> rusqlite::Result<()> {
+fn enable_wal(connection: &Connection, patience: Duration) -> rusqlite::Result<()> {
     let start = Instant::now();
     loop {
         match connection.pragma_update(None, "journal_mode", "WAL") {
             Err(error)
                 if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
-                    && start.elapsed() < LOCK_PATIENCE =>
+                    && start.elapsed() < patience =>
             {
                 std::thread::sleep(Duration::from_millis(fastrand::u64(1..20)));
             }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use descartes_core::TaskKind;
 use descartes_engine::{Caller, Descartes, DoubtRequest, Outcome, Settings, State, TaskReply};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -108,6 +109,38 @@ pub(crate) fn preference(subject: &str) -> Value {
         "doubt": format!("May {subject} be deleted?"), "claim": format!("Nobody needs {subject}."),
         "options": ["Delete", "Keep"], "recommend": "Keep",
     })
+}
+
+/// That many preferences, each on its own subject.
+pub(crate) fn preferences(count: usize) -> Vec<Value> {
+    (0..count).map(|index| preference(&format!("archive{index}"))).collect()
+}
+
+/// A finished run that raised `doubts`.
+pub(crate) async fn ask(descartes: &Descartes, doubts: Vec<Value>) -> Outcome {
+    let raised = step(descartes, &begin(descartes).await, json!({"doubts": doubts})).await;
+    conclude(descartes, raised).await
+}
+
+/// Ends a run as an agent with nothing more to raise or to edit.
+pub(crate) async fn conclude(descartes: &Descartes, mut outcome: Outcome) -> Outcome {
+    while outcome.state() != State::Finished {
+        let reply = match outcome.tasks()[0].kind() {
+            TaskKind::Revise => json!({"edits": []}),
+            TaskKind::Raise => no_doubts(),
+            other => panic!("an unexpected {other:?} task: {}", outcome.to_json()),
+        };
+        outcome = step(descartes, &outcome, reply).await;
+    }
+    outcome
+}
+
+/// A run that corrected [`PLAN`] by [`refutation`], and then approved it.
+pub(crate) async fn approve(descartes: &Descartes) -> Outcome {
+    let raised = step(descartes, &begin(descartes).await, refutation()).await;
+    let done = finish(descartes, raised).await;
+    assert!(done.verdict().proceed, "{}", done.to_json());
+    done
 }
 
 pub(crate) async fn serve(responder: impl Respond + 'static) -> MockServer {

@@ -1,0 +1,139 @@
+//! The plan gate: what to do when an agent is about to show its plan to the user.
+//!
+//! The gate can send a plan back or speak to the user. It cannot approve: silence leaves that to the
+//! user, as if there were no gate. It sends a plan back only once it has that on record, which is
+//! what keeps an agent from going round for ever.
+
+mod objection;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use self::objection::Objection;
+use crate::driver::Services;
+use crate::fingerprint::Fingerprint;
+use crate::store::{Denial, Store};
+use crate::{Caller, CheckRequest, CheckResult, Descartes, Error, Gate, Settings, places};
+
+const MOST_DENIALS_IN_A_ROW: u32 = 3;
+
+/// The user is waiting, and another process's write takes a few milliseconds.
+const LOCK_PATIENCE: Duration = Duration::from_millis(200);
+
+/// A plan at the gate. Start from [`Default`], and set what the host gave.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct GateRequest {
+    /// The plan. If it is blank, `plan_file` is read.
+    pub plan: String,
+    /// The file that holds it.
+    pub plan_file: Option<PathBuf>,
+    /// The agent's working folder. Its git top level is the repository, unless `DESCARTES_ROOT` is set.
+    pub folder: Option<PathBuf>,
+    /// The host's name for the conversation, within which denials in a row are counted.
+    pub session: String,
+}
+
+/// What the host should do. Nothing here approves a plan. The texts hold no control characters but
+/// line ends.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum GateDecision {
+    /// Nothing: the plan goes to the user as usual.
+    Silent,
+    /// Send the plan back to the agent, for this reason.
+    Deny(String),
+    /// Let the plan go to the user, with this message for them.
+    Tell(String),
+}
+
+impl Descartes {
+    /// Decides on a plan, as far as `DESCARTES_GATE` asks. It sends no plan back twice, and at most
+    /// three in a row. When it cannot check, it says so once, and so has no error to return.
+    pub async fn gate(&self, request: GateRequest) -> GateDecision {
+        if self.settings().gate == Gate::Off {
+            return GateDecision::Silent;
+        }
+        let checked = self.check_at_gate(&request).await;
+        let decided = self.services.blocking(move |services| {
+            let store = Store::new(services.settings.home.clone()).with_patience(LOCK_PATIENCE);
+            let decided = checked
+                .map_err(|cause| could_not_check(&cause))
+                .and_then(|checked| decide(services, &store, &request.session, &checked));
+            Ok(decided.unwrap_or_else(|notice| {
+                let subject = [&*request.session, &request.plan, &notice].join("\0");
+                if store.is_new_notice(Fingerprint::of(&subject)) {
+                    GateDecision::Tell(notice)
+                } else {
+                    GateDecision::Silent
+                }
+            }))
+        });
+        decided.await.unwrap_or_else(|cause| GateDecision::Tell(could_not_check(&cause)))
+    }
+
+    async fn check_at_gate(&self, request: &GateRequest) -> Result<CheckResult, Error> {
+        let request = request.clone();
+        let check = self.services.blocking(move |services| {
+            let root = root(&services.settings, request.folder.as_deref())?;
+            // Naming the file keeps it out of the evidence, but the text is what the user will see.
+            let holds_plan = |file: &PathBuf| {
+                request.plan.trim().is_empty()
+                    || descartes_repo::read_text(file, request.plan.len())
+                        .is_ok_and(|text| text == request.plan)
+            };
+            let mut check = match request.plan_file.filter(|it| it.is_file() && holds_plan(it)) {
+                Some(file) => CheckRequest::plan_file(file),
+                None => CheckRequest::plan(request.plan),
+            };
+            check.root = root;
+            Ok(check)
+        });
+        self.check(check.await?, &Caller::command_line()).await
+    }
+}
+
+/// `None` leaves it to the settings.
+fn root(settings: &Settings, folder: Option<&Path>) -> Result<Option<PathBuf>, Error> {
+    let home = settings.user_home.as_deref();
+    let is_configured = settings.root != places::launch_root(home);
+    let Some(folder) = folder.filter(|_| !is_configured) else { return Ok(None) };
+    let folder =
+        places::usable_root(folder, home).map_err(|problem| Error::invalid("root", problem))?;
+    let top_level = folder.ancestors().find(|above| above.join(".git").exists());
+    Ok(Some(top_level.and_then(|top| places::usable_root(top, home).ok()).unwrap_or(folder)))
+}
+
+/// Fails with the notice that the gate could not do its work.
+fn decide(
+    services: &Services,
+    store: &Store,
+    session: &str,
+    checked: &CheckResult,
+) -> Result<GateDecision, String> {
+    let objection = match Objection::to_references(checked) {
+        None if services.settings.gate == Gate::Full => {
+            Objection::to_verdict(services, store, checked).map_err(|it| could_not_check(&it))?
+        }
+        found => found,
+    };
+    let Some(objection) = objection else {
+        // A streak that cannot be ended only lets a later plan by sooner.
+        let _ = store.end_streak(session);
+        return Ok(GateDecision::Silent);
+    };
+    let (plan, fault) = (Fingerprint::of_plan(&checked.plan), objection.fault());
+    let let_by = |why: &str| {
+        GateDecision::Tell(format!("Descartes {why}, so this plan is yours to judge. {fault}"))
+    };
+    match store.try_deny(session, &checked.root, plan, MOST_DENIALS_IN_A_ROW) {
+        Ok(Denial::Recorded) => Ok(GateDecision::Deny(objection.for_agent())),
+        Ok(Denial::Repeat) => Ok(let_by("sent the same plan back before")),
+        Ok(Denial::TooMany) => Ok(let_by("has sent three plans back in a row")),
+        Err(cause) => Err(format!("{}\nAs far as it got: {fault}", could_not_check(&cause))),
+    }
+}
+
+fn could_not_check(cause: &impl std::fmt::Display) -> String {
+    let cause = objection::one_line(&cause.to_string(), 600);
+    format!("Descartes could not check this plan, which is no approval: {cause}.")
+}

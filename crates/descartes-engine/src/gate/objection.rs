@@ -1,0 +1,102 @@
+//! What the gate has against a plan, in words.
+
+use descartes_core::evidence::{Presence, Reference};
+
+use crate::driver::Services;
+use crate::fingerprint::{Fingerprint, essence};
+use crate::recheck::Subject;
+use crate::store::Store;
+use crate::{CheckResult, Error};
+
+/// Hosts cut long messages, and an agent mends a few faults at a time.
+const MOST_LISTED: usize = 20;
+const ITEM_CHARS: usize = 300;
+
+pub(super) struct Objection {
+    headline: String,
+    items: Vec<String>,
+    /// What the agent should do about it.
+    remedy: String,
+}
+
+impl Objection {
+    pub(super) fn to_references(checked: &CheckResult) -> Option<Self> {
+        let missing = checked.findings.iter().filter(|it| it.status == Presence::Missing);
+        let items: Vec<_> = missing.map(missing_reference).collect();
+        (!items.is_empty()).then(|| Self {
+            headline: "The plan relies on names that are not in the repository:".into(),
+            items,
+            remedy: "Look each one up and correct it, or say in the plan that it is new.".into(),
+        })
+    }
+
+    /// The newest finished run of this very plan decides, so a later objection outranks an approval.
+    pub(super) fn to_verdict(
+        services: &Services,
+        store: &Store,
+        checked: &CheckResult,
+    ) -> Result<Option<Self>, Error> {
+        let object = |headline: String, items, remedy| Ok(Some(Self { headline, items, remedy }));
+        let plan = essence(&checked.plan);
+        let mut runs = store.runs_of(Fingerprint::of(&plan))?;
+        runs.retain(|run| run.root.as_ref().is_some_and(|root| root.starts_with(&checked.root)));
+        let Some(run) = runs.iter().find(|run| run.finished).or(runs.first()) else {
+            let remedy =
+                "Call the Descartes tool `doubt` on it, and go on until `proceed` is true.";
+            return object("This plan has not been doubted.".into(), Vec::new(), remedy.into());
+        };
+        let id = &run.run_id;
+        if !run.finished {
+            let remedy = format!("Call `step` with `run_id` \"{id}\" until it is.");
+            return object(format!("Run {id} on this plan is not finished."), Vec::new(), remedy);
+        }
+
+        let subject = Subject::load(store, id)?;
+        if essence(&subject.report.plan) != plan {
+            let headline =
+                format!("Run {id} corrected this plan, and this is the uncorrected one.");
+            let remedy = format!("Take the revised plan from `report` with `run_id` \"{id}\".");
+            return object(headline, Vec::new(), remedy);
+        }
+        let verdict = subject.verdict(services, store)?;
+        if verdict.proceed {
+            return Ok(None);
+        }
+        let remedy = format!(
+            "`report` with `run_id` \"{id}\" has the details. Put its questions to the user and \
+             pass their words to `answer`; if it has none, `doubt` the plan again."
+        );
+        object(
+            format!("Run {id} does not let this plan proceed:"),
+            verdict.blocking_questions,
+            remedy,
+        )
+    }
+
+    pub(super) fn fault(&self) -> String {
+        let listed = self.items.iter().take(MOST_LISTED);
+        let mut lines = vec![self.headline.clone()];
+        lines.extend(listed.map(|item| format!("- {}", one_line(item, ITEM_CHARS))));
+        if self.items.len() > MOST_LISTED {
+            lines.push(format!("- and {} more", self.items.len() - MOST_LISTED));
+        }
+        lines.join("\n")
+    }
+
+    pub(super) fn for_agent(&self) -> String {
+        let (fault, remedy) = (self.fault(), &self.remedy);
+        format!("Descartes sent this plan back. {fault}\n{remedy} Then present the plan again.")
+    }
+}
+
+fn missing_reference(Reference { reference, line, why, suggestion, .. }: &Reference) -> String {
+    let guess = suggestion.as_ref().map(|name| format!(" Did you mean `{name}`?"));
+    format!("line {line}: `{reference}`.{} ({why})", guess.unwrap_or_default())
+}
+
+/// Outside text, cut to `limit` characters, on one line that moves no terminal's cursor.
+pub(super) fn one_line(text: &str, limit: usize) -> String {
+    let mut letters = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
+    let kept: String = letters.by_ref().take(limit).collect();
+    if letters.next().is_some() { kept + "…" } else { kept }
+}

@@ -1,0 +1,69 @@
+//! What the store keeps beside a run's log, so that it can be listed and found without a replay.
+
+use std::collections::HashMap;
+
+use descartes_core::REPLAY_VERSION;
+
+use super::{Run, unwritable};
+use crate::Error;
+use crate::fingerprint::Fingerprint;
+use crate::store::{Ending, Lessons, NewRun, says_the_same};
+
+const TITLE_CHARS: usize = 80;
+
+impl Run {
+    pub(super) fn new_record<'a>(&'a self, context: &'a str) -> Result<NewRun<'a>, Error> {
+        let text = self.setup.brief.text();
+        Ok(NewRun {
+            replay_version: REPLAY_VERSION,
+            setup: serde_json::to_string(&*self.setup).map_err(unwritable)?,
+            root: self.setup.root.as_deref(),
+            title: title(text),
+            plan: Fingerprint::of_plan(text),
+            context,
+            ending: self.ending()?,
+        })
+    }
+
+    /// `None` unless the run is finished.
+    pub(super) fn ending(&self) -> Result<Option<Ending>, Error> {
+        if !self.inquiry.is_finished() {
+            return Ok(None);
+        }
+        let report = self.report();
+        Ok(Some(Ending {
+            report: serde_json::to_string(&report).map_err(unwritable)?,
+            plan: Fingerprint::of_plan(&report.plan),
+            proceed: report.verdict().proceed,
+            open_doubts: report.open_doubts.try_into().unwrap_or(u32::MAX),
+        }))
+    }
+
+    /// Only what is new is learned. So going on with an old run neither brings back what the user
+    /// forgot nor overwrites what a later run learned, and recalling a finding makes it no younger.
+    pub(super) fn lessons_since(&self, earlier: &Self) -> Lessons {
+        if self.setup.root.is_none() {
+            return Lessons::default();
+        }
+        let (before, now) = (earlier.inquiry.memos(), self.inquiry.memos());
+        let mut before: HashMap<_, _> = before.iter().map(|memo| (memo.key(), memo)).collect();
+        let mut lessons = Lessons::default();
+        for memo in &now {
+            match before.get(memo.key()) {
+                Some(old) if *old == memo => {}
+                Some(old) if says_the_same(old, memo) => lessons.amended.push(memo.clone()),
+                _ if memo.is_recalled() => lessons.amended.push(memo.clone()),
+                _ => lessons.learned.push(memo.clone()),
+            }
+        }
+        before.retain(|key, _| now.iter().all(|memo| memo.key() != *key));
+        lessons.withdrawn = before.into_keys().map(String::from).collect();
+        lessons
+    }
+}
+
+fn title(plan: &str) -> String {
+    let line = plan.lines().find(|line| line.chars().any(char::is_alphanumeric));
+    let line = line.unwrap_or_default().trim_start_matches(['\u{feff}', '#', ' ', '\t']);
+    line.trim_end().chars().take(TITLE_CHARS).collect()
+}

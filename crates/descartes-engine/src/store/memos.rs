@@ -1,0 +1,161 @@
+//! What each repository's runs have settled, and what its user has decided.
+
+use std::path::Path;
+
+use descartes_core::Memo;
+use rusqlite::TransactionBehavior::Immediate;
+use rusqlite::{Connection, OptionalExtension, Row};
+
+use super::error::Fault;
+use super::{DAY, Store, StoreError, root_key};
+use crate::{Forget, Remembered, RunId, WEB_FINDING_DAYS};
+
+/// What one change to a run does to its repository's memory.
+#[derive(Default)]
+pub(crate) struct Lessons {
+    pub(crate) learned: Vec<Memo>,
+    /// Known already, but with new line numbers, follow-ups or edits. These keep their age.
+    pub(crate) amended: Vec<Memo>,
+    /// The keys of what the run had settled, and has since reopened.
+    pub(crate) withdrawn: Vec<String>,
+}
+
+pub(crate) fn says_the_same(one: &Memo, other: &Memo) -> bool {
+    (one.status(), one.resolution()) == (other.status(), other.resolution())
+}
+
+const IS_CURRENT: &str = "(expires IS NULL OR expires > unixepoch())";
+
+impl Store {
+    pub(crate) fn recall(
+        &self,
+        root: &Path,
+        keys: &[impl AsRef<str>],
+    ) -> Result<Vec<Memo>, StoreError> {
+        self.read(|db| {
+            let mut query = db.prepare_cached(&format!(
+                "SELECT json FROM memos WHERE root = ? AND key = ? AND {IS_CURRENT}"
+            ))?;
+            let mut memos = Vec::new();
+            for key in keys {
+                let found = query.query_row((root_key(root), key.as_ref()), memo).optional()?;
+                memos.extend(found.flatten());
+            }
+            Ok(memos)
+        })
+    }
+
+    /// Newest first.
+    pub(crate) fn decisions(&self, root: &Path, most: u32) -> Result<Vec<Memo>, StoreError> {
+        self.read(|db| {
+            let mut query = db.prepare_cached(
+                "SELECT json FROM memos WHERE root = ? AND is_decision = 1 ORDER BY id DESC LIMIT ?",
+            )?;
+            let rows = query.query_map((root_key(root), most), memo)?;
+            Ok(rows.filter_map(Result::transpose).collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// Decisions, then findings, each newest first.
+    pub(crate) fn remembered(&self, root: &Path) -> Result<Vec<Remembered>, StoreError> {
+        self.read(|db| {
+            let mut query = db.prepare(&format!(
+                "SELECT json, id, date(learned, 'unixepoch'), date(expires, 'unixepoch'), run
+                 FROM memos WHERE root = ? AND {IS_CURRENT} ORDER BY is_decision DESC, id DESC"
+            ))?;
+            let rows = query.query_and_then([root_key(root)], |row| {
+                let damaged = || Fault::Damaged("something remembered cannot be read");
+                Ok(Remembered {
+                    memo: memo(row)?.ok_or_else(damaged)?,
+                    id: row.get(1)?,
+                    learned: row.get(2)?,
+                    expires: row.get(3)?,
+                    run_id: row.get::<_, String>(4)?.parse().map_err(|_| damaged())?,
+                })
+            })?;
+            rows.collect()
+        })
+    }
+
+    /// Returns how many went. If an id is not there, it forgets nothing and returns that id.
+    pub(crate) fn forget(
+        &self,
+        root: &Path,
+        what: &Forget,
+    ) -> Result<Result<usize, u32>, StoreError> {
+        let ids = match what {
+            Forget::Entries(ids) => ids.as_slice(),
+            Forget::Findings | Forget::Everything => &[],
+        };
+        if self.is_absent() {
+            return Ok(ids.first().copied().map_or(Ok(0), Err));
+        }
+        let root = root_key(root);
+        self.transact(Immediate, |db| {
+            let mut find = db.prepare("SELECT 1 FROM memos WHERE root = ? AND id = ?")?;
+            for &id in ids {
+                if !find.exists((&root, id))? {
+                    return Ok(Err(id));
+                }
+            }
+            let mut count = match what {
+                Forget::Entries(_) => 0,
+                Forget::Findings => {
+                    db.execute("DELETE FROM memos WHERE root = ? AND is_decision = 0", [&root])?
+                }
+                Forget::Everything => db.execute("DELETE FROM memos WHERE root = ?", [&root])?,
+            };
+            for id in ids {
+                count += db.execute("DELETE FROM memos WHERE id = ?", [id])?;
+            }
+            Ok(Ok(count))
+        })
+    }
+}
+
+/// Applies a run's lessons to the memory of its repository, if it has one.
+pub(super) fn learn(db: &Connection, run: &RunId, lessons: &Lessons) -> Result<(), Fault> {
+    for key in &lessons.withdrawn {
+        db.prepare_cached(
+            "DELETE FROM memos
+             WHERE root = (SELECT root FROM runs WHERE id = ?1) AND key = ?2 AND run = ?1",
+        )?
+        .execute((run.as_str(), key))?;
+    }
+    for memo in &lessons.learned {
+        let lifetime = memo.is_from_web().then_some(WEB_FINDING_DAYS * DAY);
+        db.prepare_cached(
+            "REPLACE INTO memos (root, run, key, is_decision, expires, json)
+             SELECT root, id, ?, ?, unixepoch() + ?, ? FROM runs WHERE id = ? AND root NOT NULL",
+        )?
+        .execute((memo.key(), memo.is_decision(), lifetime, json(memo)?, run.as_str()))?;
+    }
+    for amended in &lessons.amended {
+        let mut find = db.prepare_cached(
+            "SELECT json, id FROM memos WHERE root = (SELECT root FROM runs WHERE id = ?) AND key = ?",
+        )?;
+        let found = find.query_row((run.as_str(), amended.key()), |row| {
+            Ok((memo(row)?, row.get::<_, i64>(1)?))
+        });
+        if let Some((Some(stored), id)) = found.optional()?
+            && says_the_same(&stored, amended)
+        {
+            db.prepare_cached("UPDATE memos SET json = ? WHERE id = ?")?
+                .execute((json(amended)?, id))?;
+        }
+    }
+    Ok(())
+}
+
+fn json(memo: &Memo) -> std::io::Result<String> {
+    Ok(serde_json::to_string(memo)?)
+}
+
+pub(super) fn clear_expired(db: &Connection) -> Result<(), Fault> {
+    Ok(db.execute_batch("DELETE FROM memos WHERE expires <= unixepoch()")?)
+}
+
+/// To a run, a memo that cannot be read is one that was never made: the claim is judged afresh.
+fn memo(row: &Row) -> rusqlite::Result<Option<Memo>> {
+    Ok(serde_json::from_str(&row.get::<_, String>(0)?).ok())
+}
