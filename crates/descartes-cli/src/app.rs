@@ -6,6 +6,7 @@ use anyhow::Result;
 use descartes_engine::{Caller, CancellationToken, Descartes, Settings};
 
 use crate::output;
+use crate::render::Live;
 
 pub(crate) struct App {
     pub(crate) descartes: Descartes,
@@ -16,7 +17,8 @@ impl App {
         Ok(Self { descartes: Descartes::new(Settings::from_env(env_file)?) })
     }
 
-    /// A caller that Ctrl-C cancels. Ask for it after reading input, which Ctrl-C must still end.
+    /// A caller that Ctrl-C cancels, and whose run draws itself in a terminal until the next write.
+    /// Ask for one for each call, and after reading input, which Ctrl-C must still end.
     pub(crate) fn caller(&self) -> Caller {
         let token = CancellationToken::new();
         let caller = Caller::command_line().with_cancellation(token.clone());
@@ -27,6 +29,8 @@ impl App {
         });
         if self.descartes.settings().verbose {
             caller.with_progress(|now| output::remark("descartes", &now.message))
+        } else if let Some(live) = Live::on_stderr() {
+            caller.with_progress(move |now| live.show(now.message, now.report))
         } else {
             caller
         }

@@ -1,7 +1,9 @@
 //! The `descartes` command: an MCP server with no arguments, and the same tools as commands.
 
+mod about;
 mod app;
 mod commands;
+mod demo;
 mod exit;
 mod input;
 mod output;
@@ -17,8 +19,12 @@ use clap::{CommandFactory, Parser};
 use crate::app::App;
 use crate::commands::Command;
 use crate::exit::Exit;
+use crate::render::View;
 
 const AFTER_HELP: &str = "\
+To see what it does, with no key and no set-up:
+  descartes --demo
+
 With no command, descartes serves MCP on standard input and output:
   claude mcp add descartes -- descartes
 
@@ -32,12 +38,25 @@ DESCARTES_VERBOSE=1 streams progress to standard error.";
 /// Doubts a plan before anyone builds it.
 #[derive(Parser)]
 #[command(name = "descartes", version, after_help = AFTER_HELP)]
+#[command(mut_arg("format", |arg| arg.requires("demo").help("How to print the demo")))]
+#[command(mut_arg("full", |arg| arg.requires("demo").hide(true)))]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Replay a recorded run on an example, offline
+    #[arg(long, group = "alone")]
+    demo: bool,
+    #[command(flatten)]
+    view: View,
     /// Run the loop, the verifier and the store on a sample, offline
-    #[arg(long)]
+    #[arg(long, group = "alone")]
     selftest: bool,
+    /// Say what Descartes does and promises
+    #[arg(long, group = "alone")]
+    about: bool,
+    /// Print a line from Descartes himself
+    #[arg(long, group = "alone")]
+    epigraph: bool,
     /// Read keys and settings from this file
     #[arg(long, global = true, value_name = "FILE")]
     env_file: Option<PathBuf>,
@@ -45,8 +64,16 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    if cli.selftest && cli.command.is_some() {
-        Cli::command().error(ErrorKind::ArgumentConflict, "--selftest takes no command").exit();
+    let flags = [
+        ("--demo", cli.demo),
+        ("--selftest", cli.selftest),
+        ("--about", cli.about),
+        ("--epigraph", cli.epigraph),
+    ];
+    if let Some((flag, _)) = flags.iter().find(|(_, is_set)| *is_set && cli.command.is_some()) {
+        Cli::command()
+            .error(ErrorKind::ArgumentConflict, format!("{flag} takes no command"))
+            .exit();
     }
     block_on(run(cli)).unwrap_or_else(|error| Exit::after(&error)).into()
 }
@@ -62,6 +89,13 @@ fn block_on(work: impl Future<Output = Result<Exit>>) -> Result<Exit> {
 }
 
 async fn run(cli: Cli) -> Result<Exit> {
+    if cli.about || cli.epigraph {
+        output::print(if cli.about { about::ABOUT } else { about::EPIGRAPH })?;
+        return Ok(Exit::Clear);
+    }
+    if cli.demo {
+        return demo::run(&cli.view).await;
+    }
     if cli.selftest {
         return commands::selftest::run().await;
     }

@@ -1,16 +1,39 @@
 //! Writing to the user. Nothing else touches standard output or standard error.
 
+mod overlay;
+
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use anyhow::{Result, bail};
 use serde_json::Value;
 
+pub(crate) use self::overlay::Overlay;
 use crate::render::inert;
+
+/// The widest that text is set, and the narrowest.
+const WIDTH: usize = 80;
+const LEAST_WIDTH: usize = 40;
 
 /// Writes a result. A reader that has left, such as `head`, changes nothing, not even the exit
 /// status: a blocked plan must not pass because its report was cut short.
 pub(crate) fn print(text: &str) -> Result<()> {
-    let mut stdout = io::stdout().lock();
+    write(io::stdout().lock(), text)
+}
+
+/// Writes a result that holds styles. They reach only a terminal, unless `NO_COLOR`, `CLICOLOR` or
+/// `CLICOLOR_FORCE` says otherwise.
+pub(crate) fn print_styled(text: &str) -> Result<()> {
+    write(anstream::stdout().lock(), text)
+}
+
+/// How many columns a result may fill.
+pub(crate) fn width() -> usize {
+    let size = console::Term::stdout().size_checked();
+    size.map_or(WIDTH, |(_, columns)| usize::from(columns).clamp(LEAST_WIDTH, WIDTH))
+}
+
+fn write(mut stdout: impl Write, text: &str) -> Result<()> {
+    overlay::wipe();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             bail!("cannot write the result: {cause}")
@@ -32,5 +55,6 @@ pub(crate) fn print_document(text: &str) -> Result<()> {
 
 /// Writes a labelled line to standard error, if that is still open.
 pub(crate) fn remark(label: &str, text: &str) {
+    overlay::wipe();
     let _ = writeln!(io::stderr(), "{label}: {}", inert::text(text));
 }

@@ -1,0 +1,1 @@
+"""Sets stock aside for customers while they pay."""

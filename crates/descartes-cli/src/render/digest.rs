@@ -1,0 +1,243 @@
+//! A run as people read it. Each format lays out these same facts, in these same words.
+
+use descartes_core::{DoubtId, LogEntry, Question, Report, SetAside, Status, Stop, Verdict};
+use descartes_engine::{Engine, Outcome, State};
+
+use super::change::{self, Change};
+use super::mark::Mark;
+
+pub(super) const RECORDING: &str = "This is a recording. Its replies were written by a model \
+    beforehand, for an example that ships with Descartes. The loop, the receipts and the report \
+    are real, and nothing was sent anywhere.";
+
+pub(super) const RECEIPT_LIMIT: &str =
+    "A receipt proves that the cited text is there, not that it was read correctly.";
+
+pub(super) const NO_MODEL: &str = "No model looked at this plan. Descartes only checked the files \
+    and names in it, and put stock questions to its riskiest steps. For a real run:";
+
+/// The ways to get a model: where, and what to type there.
+pub(super) const WAYS_TO_A_MODEL: [(&str, &str); 4] = [
+    ("In Claude Code, with no key", "claude mcp add descartes -- descartes"),
+    ("With a key, set", "OPENROUTER_API_KEY or FIREWORKS_API_KEY"),
+    ("With your own server, set", "DESCARTES_BASE_URL and DESCARTES_MODEL"),
+    ("To see one first", "descartes --demo"),
+];
+
+/// Where a report comes from.
+#[derive(Clone, Copy)]
+pub(super) enum Provenance<'a> {
+    /// The run with this id, which commands can name.
+    Stored(&'a str),
+    /// The demo, whose run is gone when it ends.
+    Recording,
+}
+
+pub(super) struct Digest<'a> {
+    pub(super) report: &'a Report,
+    pub(super) verdict: Verdict,
+    pub(super) changes: Vec<Change<'a>>,
+    provenance: Provenance<'a>,
+    state: State,
+}
+
+/// Doubts that are not in the tree, under what became of them.
+pub(super) struct Shelf<'a> {
+    pub(super) title: &'static str,
+    pub(super) doubts: &'a [SetAside],
+}
+
+impl<'a> Digest<'a> {
+    pub(super) fn of(outcome: &'a Outcome, provenance: Provenance<'a>) -> Self {
+        Self::new(outcome.report(), outcome.original_plan(), outcome.state(), provenance)
+    }
+
+    pub(super) fn new(
+        report: &'a Report,
+        original: &str,
+        state: State,
+        provenance: Provenance<'a>,
+    ) -> Self {
+        let changes = change::all(original, &report.edits);
+        Self { report, verdict: report.verdict(), changes, provenance, state }
+    }
+
+    pub(super) fn run_id(&self) -> Option<&'a str> {
+        match self.provenance {
+            Provenance::Stored(id) => Some(id),
+            Provenance::Recording => None,
+        }
+    }
+
+    pub(super) fn is_recording(&self) -> bool {
+        self.run_id().is_none()
+    }
+
+    /// Whether the run ended because nothing was set up to doubt the plan.
+    pub(super) fn has_no_model(&self) -> bool {
+        self.state == State::Finished && self.report.stop.is_none() && is_floor(self.report)
+    }
+
+    pub(super) fn headline(&self) -> &'static str {
+        headline(&self.verdict)
+    }
+
+    /// The plan's first heading.
+    pub(super) fn title(&self) -> Option<&'a str> {
+        let first = self.report.plan.lines().find(|line| !line.trim().is_empty())?;
+        Some(first.strip_prefix('#')?.trim_start_matches('#').trim()).filter(|it| !it.is_empty())
+    }
+
+    /// Why the run ended, in a word or three.
+    pub(super) fn ending(&self) -> &'static str {
+        match self.report.stop {
+            Some(Stop::Converged) => "Converged",
+            Some(Stop::Ceiling) => "Stopped at the last pass",
+            Some(Stop::Budget) => "Stopped at the budget",
+            Some(Stop::Failed) => "Failed",
+            Some(_) => "Stopped",
+            None if self.has_no_model() => "No model",
+            None => "Not finished",
+        }
+    }
+
+    /// What stands in the way. The questions are only counted, since they are shown in full.
+    pub(super) fn obstacles(&self) -> Vec<String> {
+        let Report { questions, note, open_doubts, .. } = self.report;
+        let mut obstacles = Vec::new();
+        if self.has_no_model() {
+            obstacles.push("No model has doubted the plan.".into());
+        } else if !self.report.converged {
+            obstacles.push("The run did not converge.".into());
+        }
+        match questions.len() {
+            0 => {}
+            1 => obstacles.push("1 question needs your answer.".into()),
+            asked => obstacles.push(format!("{asked} questions need your answer.")),
+        }
+        let open = self.report.doubt_log.iter().filter(|entry| entry.status.is_open());
+        let unasked = open.clone().filter(|entry| self.question(entry.id).is_none()).count();
+        if unasked > 0 {
+            obstacles.push(format!("Open doubts not asked yet: {unasked} of {open_doubts}."));
+        }
+        let is_told = |reason: &String| {
+            reason == note
+                || self.report.needs_user.contains(reason)
+                || open.clone().any(|entry| entry.doubt == *reason)
+        };
+        obstacles.extend(self.verdict.blocking_questions.iter().filter(|it| !is_told(it)).cloned());
+        obstacles
+    }
+
+    /// How many doubts have each mark, where any do.
+    pub(super) fn tally(&self) -> Vec<(Mark, usize)> {
+        let marks = || self.report.doubt_log.iter().map(|entry| Mark::of(entry.status));
+        let count = |mark| (mark, marks().filter(|other| *other == mark).count());
+        Mark::ALL.into_iter().map(count).filter(|(_, count)| *count > 0).collect()
+    }
+
+    pub(super) fn entry(&self, id: DoubtId) -> Option<&'a LogEntry> {
+        self.report.doubt_log.iter().find(|entry| entry.id == id)
+    }
+
+    pub(super) fn question(&self, id: DoubtId) -> Option<&'a Question> {
+        self.report.questions.iter().find(|question| question.id == id)
+    }
+
+    /// The doubts that called for a change.
+    pub(super) fn causes(&self, change: &Change) -> Vec<&'a LogEntry> {
+        change.because.iter().filter_map(|&id| self.entry(id)).collect()
+    }
+
+    pub(super) fn has_edit_for(&self, entry: &LogEntry) -> bool {
+        self.changes.iter().any(|change| change.because.contains(&entry.id))
+    }
+
+    /// The doubts that still call for action, though none was examined.
+    pub(super) fn shelves(&self) -> Vec<Shelf<'a>> {
+        let lists = [
+            ("Not examined", &self.report.unexamined),
+            ("To check once it is built", &self.report.deferred),
+        ];
+        let filled = lists.into_iter().filter(|(_, doubts)| !doubts.is_empty());
+        filled.map(|(title, doubts)| Shelf { title, doubts }).collect()
+    }
+
+    /// The commands that lead on from here, each after its purpose.
+    pub(super) fn next_steps(&self) -> Vec<(&'static str, String)> {
+        let Some(run) = self.run_id() else {
+            return vec![("Doubt your own plan", "descartes doubt PLAN.md".into())];
+        };
+        let mut steps = Vec::new();
+        if self.report.stop == Some(Stop::Failed) {
+            steps.push(("Try again", format!("descartes step {run}")));
+        } else if self.state != State::Finished {
+            steps.push(("Go on", format!("descartes step {run}")));
+        } else if !self.report.questions.is_empty() {
+            steps.push(("Answer", format!("descartes answer {run}")));
+        }
+        if !self.changes.is_empty() {
+            steps.push(("The revised plan", format!("descartes report {run} --plan")));
+        }
+        steps
+    }
+
+    /// Which run this was, what it cost and where its text went.
+    pub(super) fn colophon(&self) -> String {
+        let Report { engine, usage, sent_to, .. } = self.report;
+        let Some(run) = self.run_id() else { return "a recorded run".into() };
+        let mut parts = vec![format!("run {run}"), engine.clone()];
+        if usage.requests > 0 {
+            parts.push(counted(usage.requests, "request"));
+        }
+        let tokens = usage.input_tokens.saturating_add(usage.output_tokens);
+        parts.extend((tokens > 0).then(|| counted(tokens, "token")));
+        parts.extend(usage.cost.map(|dollars| format!("${dollars:.4}")));
+        parts.extend((!sent_to.is_empty()).then(|| format!("sent to {}", sent_to.join(", "))));
+        parts.join(" · ")
+    }
+}
+
+pub(super) fn headline(verdict: &Verdict) -> &'static str {
+    if verdict.proceed { "Proceed" } else { "Do not proceed" }
+}
+
+/// Whether no model has raised a doubt yet, so that the open ones are stock questions.
+pub(super) fn is_floor(report: &Report) -> bool {
+    report.engine == Engine::TemplateFallback.name()
+}
+
+/// What a settled claim is called, so that a false one is never read as a fact.
+pub(super) fn claim_label(status: Status) -> &'static str {
+    match status {
+        Status::Confirmed => "True",
+        Status::Refuted => "False",
+        _ => "Assumed",
+    }
+}
+
+/// One of a question's options.
+pub(super) struct Choice<'a> {
+    pub(super) letter: char,
+    pub(super) text: &'a str,
+    pub(super) is_recommended: bool,
+}
+
+pub(super) fn choices(question: &Question) -> Vec<Choice<'_>> {
+    let advice = question.recommend.as_deref().map(str::trim);
+    let choice = |(letter, text): (char, _)| {
+        let is_recommended = advice.is_some_and(|it| it == text || it.chars().eq([letter]));
+        Choice { letter, text, is_recommended }
+    };
+    ('A'..='Z').zip(question.options.iter().map(|option| option.trim())).map(choice).collect()
+}
+
+/// The recommendation, if it is not simply one of the options.
+pub(super) fn advice(question: &Question) -> Option<&str> {
+    let is_an_option = choices(question).iter().any(|choice| choice.is_recommended);
+    question.recommend.as_deref().filter(|_| !is_an_option)
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,141 @@
+//! Markdown for a pull request: what needs acting on is in view, and the evidence is folded.
+
+mod escape;
+
+use descartes_core::{DoubtNode, Question, Receipt, SetAside};
+
+use self::escape::{block, code, link, prose};
+use super::change::{self, Change};
+use super::digest::{self, Digest};
+use super::exhibit::Exhibit;
+use super::mark::Mark;
+
+/// Blocks, to be set an empty line apart.
+type Blocks = Vec<String>;
+
+pub(super) fn report(run: &Digest) -> String {
+    let report = run.report;
+    let mut blocks = verdict(run);
+    section(&mut blocks, "Questions for you", report.questions.iter().flat_map(question));
+    section(&mut blocks, "Changes to the plan", run.changes.iter().flat_map(|it| edit(run, it)));
+    for shelf in run.shelves() {
+        section(&mut blocks, shelf.title, shelf.doubts.iter().map(set_aside));
+    }
+
+    let tally = run.tally().into_iter().map(|(mark, count)| format!("{count} {}", mark.word()));
+    let summary = format!("Doubts and receipts: {}", tally.collect::<Vec<_>>().join(", "));
+    folded(&mut blocks, &summary, report.doubt_tree.iter().map(branch).collect());
+    let pruned = report.pruned.iter().map(set_aside).collect();
+    folded(&mut blocks, &format!("Pruned: {}", report.pruned.len()), pruned);
+
+    let steps = run.next_steps().into_iter();
+    blocks.extend(steps.map(|(purpose, command)| format!("{purpose}: {}", code(&command))));
+    let colophon = prose(&run.colophon());
+    blocks.push(format!("<sub>{} Descartes · {colophon}</sub>", digest::RECEIPT_LIMIT));
+    blocks.join("\n\n") + "\n"
+}
+
+fn verdict(run: &Digest) -> Blocks {
+    let mut blocks = vec![format!("## Descartes: {}", run.headline().to_lowercase())];
+    blocks.extend(run.title().map(|title| format!("Plan: {}", prose(title))));
+    blocks.extend(run.obstacles().iter().map(|obstacle| format!("- {}", prose(obstacle))));
+    blocks.push(prose(&run.report.note));
+    blocks.extend(run.report.warnings.iter().map(|it| format!("**Warning.** {}", prose(it))));
+    if run.has_no_model() {
+        let way = |(place, what)| format!("- {place}: {}", code(what));
+        blocks.extend([digest::NO_MODEL.into(), digest::WAYS_TO_A_MODEL.map(way).join("\n")]);
+    }
+    blocks.extend(run.is_recording().then(|| format!("> {}", digest::RECORDING)));
+    blocks
+}
+
+fn question(question: &Question) -> Blocks {
+    let (sign, id) = (Mark::ForYou.sign(), question.id);
+    let title = format!("#### {sign} {} (doubt {id})", prose(&question.question));
+    let mut blocks = vec![title, prose(&question.why)];
+    let choices = digest::choices(question).into_iter().map(|choice| {
+        let advised = if choice.is_recommended { " *(recommended)*" } else { "" };
+        format!("- **{}.** {}{advised}", choice.letter, prose(choice.text))
+    });
+    blocks.extend(choices.reduce(|list, item| format!("{list}\n{item}")));
+    blocks.extend(digest::advice(question).map(|it| format!("**Recommended:** {}", prose(it))));
+    if !question.sides.is_empty() {
+        blocks.push("**The panel split.** These are opinions, not findings.".into());
+    }
+    for side in &question.sides {
+        let (member, said) = (code(&side.member), Mark::of(side.said).word());
+        let view = format!("{member} said **{said}**: {}", prose(&side.resolution));
+        blocks.push(item([view].into_iter().chain(side.receipts.iter().flat_map(receipt))));
+    }
+    blocks.extend(question.leads.iter().map(|url| lead(url)));
+    blocks
+}
+
+fn edit(run: &Digest, change: &Change) -> Blocks {
+    let causes = run.causes(change).into_iter();
+    let causes: Vec<_> =
+        causes.map(|it| format!("doubt {}: {}", it.id, prose(&it.doubt))).collect();
+    let place = change.line.map_or("Because".into(), |line| format!("Line {line}, because"));
+    let removed = change.removed.iter().map(|line| format!("-{}\n", change::text(line)));
+    let added = change.added.iter().map(|line| format!("+{}\n", change::text(line)));
+    let diff: String = removed.chain(added).collect();
+    vec![format!("{place} of {}", causes.join(" And of ")), block("diff", &diff)]
+}
+
+fn branch(node: &DoubtNode) -> String {
+    let (entry, mark) = (&node.entry, Mark::of(node.entry.status));
+    let (label, claim) = (digest::claim_label(entry.status), prose(&entry.claim));
+    let mut blocks = vec![
+        format!("{} **Doubt {}, {}.** {}", mark.sign(), entry.id, mark.word(), prose(&entry.doubt)),
+        format!("*{label}:* {claim}"),
+        prose(&entry.resolution),
+    ];
+    blocks.extend(entry.receipts.iter().flat_map(receipt));
+    blocks.extend(entry.leads.iter().map(|url| lead(url)));
+    item(blocks.into_iter().chain(node.children.iter().map(branch)))
+}
+
+fn receipt(receipt: &Receipt) -> Blocks {
+    let Exhibit { location, link: url, remark, lines } = Exhibit::of(receipt);
+    let location = match (url, receipt) {
+        (Some(url), _) => link(url),
+        (None, Receipt::Search(_)) => prose(&location),
+        (None, _) => code(&location),
+    };
+    let remark = remark.map(|remark| format!(" ({})", prose(remark))).unwrap_or_default();
+    let column = lines.iter().map(|line| line.place.len()).max().unwrap_or_default();
+    let gap = if column == 0 { "" } else { "  " };
+    let quoted: String =
+        lines.iter().map(|line| format!("{:>column$}{gap}{}\n", line.place, line.text)).collect();
+    let mut blocks = vec![format!("Receipt: {location}{remark}")];
+    blocks.extend((!lines.is_empty()).then(|| block("text", &quoted)));
+    blocks
+}
+
+fn lead(url: &str) -> String {
+    format!("Unverified lead: {}", link(url))
+}
+
+fn set_aside(doubt: &SetAside) -> String {
+    format!("- **Doubt {}.** {} — {}", doubt.id, prose(&doubt.doubt), prose(&doubt.why))
+}
+
+/// A list item that holds `blocks`.
+fn item(blocks: impl Iterator<Item = String>) -> String {
+    let blocks: Blocks = blocks.filter(|block| !block.is_empty()).collect();
+    format!("- {}", textwrap::indent(&blocks.join("\n\n"), "  ").trim_start())
+}
+
+fn section(blocks: &mut Blocks, title: &str, body: impl Iterator<Item = String>) {
+    let mut body = body.peekable();
+    blocks.extend(body.peek().map(|_| format!("### {title}")));
+    blocks.extend(body);
+}
+
+fn folded(blocks: &mut Blocks, summary: &str, body: Blocks) {
+    if !body.is_empty() {
+        blocks.push(format!("<details>\n<summary>{summary}</summary>"));
+        blocks.extend(body);
+        blocks.push("</details>".into());
+    }
+}

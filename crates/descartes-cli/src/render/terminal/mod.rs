@@ -1,0 +1,171 @@
+//! The text format. A terminal leaves its reader at the end, so the verdict and questions go there.
+
+pub(super) mod frame;
+mod page;
+mod parts;
+
+use descartes_core::{DoubtId, SetAside, Status, Stop, Verdict};
+use serde_json::Value;
+
+use self::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, paint, tone};
+use super::digest::{self, Digest};
+use super::mark::Mark;
+
+/// A whole run.
+pub(super) fn report(run: &Digest, width: usize) -> String {
+    let (report, mut page) = (run.report, Page::new(width));
+    masthead(&mut page, run);
+
+    // With no model the open doubts are stock questions, which need showing only once.
+    let is_stock = |id| run.has_no_model() && run.question(id).is_some();
+    let tree = report.doubt_tree.iter().filter(|node| !is_stock(node.entry.id));
+    section(&mut page, "Doubts", tree, |page, node| parts::branch(page, run, node));
+    section(&mut page, "Knowledge base", &report.knowledge_base, |page, known| {
+        let text = if known.verdict == Status::Answered { &known.evidence } else { &known.claim };
+        page.prose(&parts::verdict_column(known.verdict), PLAIN, text);
+    });
+    for shelf in run.shelves() {
+        section(&mut page, shelf.title, shelf.doubts, parts::set_aside);
+    }
+    ending(&mut page, run);
+    spaced(&mut page, "Changes to the plan", &run.changes, |page, it| parts::change(page, run, it));
+    spaced(&mut page, "Questions for you", &report.questions, parts::question);
+    conclusion(&mut page, run);
+    page.into()
+}
+
+/// The tasks that an agent at a shell must answer: a result's `next`.
+pub(super) fn tasks(run: &Digest, next: &Value, width: usize) -> String {
+    let mut page = Page::new(width);
+    masthead(&mut page, run);
+    page.prose("  ", PLAIN, &run.report.note);
+    warnings(&mut page, run);
+    page.heading("Tasks");
+    page.prose("  ", PLAIN, next["instruction"].as_str().unwrap_or_default());
+    page.verbatim(&format!("{:#}", next["tasks"]));
+    page.into()
+}
+
+/// One doubt, with its receipts in full.
+pub(super) fn doubt(run: &Digest, id: DoubtId, width: usize) -> String {
+    let (report, mut page) = (run.report, Page::new(width));
+    if let Some(entry) = run.entry(id) {
+        let mark = Mark::of(entry.status);
+        page.banner(tone(mark), &format!("{} Doubt {id}: {}", mark.sign(), mark.word()));
+        page.prose("  ", BOLD, &entry.doubt);
+        let label = format!("  {}: ", paint(tone(mark), digest::claim_label(entry.status)));
+        page.prose(&label, PLAIN, &entry.claim);
+        parts::finding(&mut page, "  ", entry, usize::MAX);
+        let follow_ups = report.doubt_log.iter().filter(|child| child.parent == Some(id));
+        section(&mut page, "Follow-ups", follow_ups, |page, child| {
+            let lead = format!("  {} ", parts::sign(Mark::of(child.status)));
+            page.prose(&lead, PLAIN, &format!("{} #{}", child.doubt, child.id));
+        });
+    }
+    let is_it = |doubt: &&SetAside| doubt.id == id;
+    for shelf in run.shelves() {
+        section(&mut page, shelf.title, shelf.doubts.iter().filter(is_it), parts::set_aside);
+    }
+    section(&mut page, "Pruned", report.pruned.iter().filter(is_it), parts::set_aside);
+    let changes = run.changes.iter().filter(|change| change.because.contains(&id));
+    spaced(&mut page, "Changes to the plan", changes, |page, it| parts::change(page, run, it));
+    section(&mut page, "Question for you", run.question(id), parts::question);
+    page.into()
+}
+
+pub(super) fn verdict(verdict: &Verdict, width: usize) -> String {
+    let mut page = Page::new(width);
+    let tone = if verdict.proceed { GREEN } else { YELLOW };
+    page.prose("", tone.bold(), &digest::headline(verdict).to_uppercase());
+    for reason in &verdict.blocking_questions {
+        page.prose("  - ", PLAIN, reason);
+    }
+    page.into()
+}
+
+fn masthead(page: &mut Page, run: &Digest) {
+    page.prose(&format!("{} ", paint(BOLD, "Descartes")), DIM, &format!("· {}", run.colophon()));
+    if let Some(title) = run.title() {
+        page.prose("  Plan: ", PLAIN, title);
+    }
+    if run.is_recording() {
+        page.prose("  ", DIM, digest::RECORDING);
+    }
+}
+
+fn ending(page: &mut Page, run: &Digest) {
+    let tone = match run.report.stop {
+        Some(Stop::Converged) => CYAN,
+        Some(Stop::Failed) => RED,
+        _ => YELLOW,
+    };
+    page.banner(tone, &run.ending().to_uppercase());
+    page.prose("  ", PLAIN, &run.report.note);
+    if let (Some(id), count @ 1..) = (run.run_id(), run.report.pruned.len()) {
+        let listed = format!("descartes report {id} --format markdown");
+        page.prose("  ", DIM, &format!("Pruned: {count}, listed by `{listed}`."));
+    }
+    warnings(page, run);
+}
+
+fn warnings(page: &mut Page, run: &Digest) {
+    for warning in &run.report.warnings {
+        page.prose(&format!("  {} ", paint(YELLOW, "Warning:")), PLAIN, warning);
+    }
+}
+
+fn conclusion(page: &mut Page, run: &Digest) {
+    page.banner(if run.verdict.proceed { GREEN } else { YELLOW }, &run.headline().to_uppercase());
+    if run.has_no_model() {
+        page.prose("  ", PLAIN, digest::NO_MODEL);
+        commands(
+            page,
+            digest::WAYS_TO_A_MODEL.map(|(place, what)| (place, what.to_owned())).into(),
+        );
+        return;
+    }
+    for obstacle in run.obstacles() {
+        page.prose("  ", PLAIN, &obstacle);
+    }
+    let mut steps = run.next_steps();
+    let report = run.run_id().map_or("--demo".into(), |id| format!("report {id}"));
+    steps.push(("As a page", format!("descartes {report} --format html > report.html")));
+    commands(page, steps);
+}
+
+fn commands(page: &mut Page, commands: Vec<(&str, String)>) {
+    page.gap();
+    let column = commands.iter().map(|(purpose, _)| purpose.len()).max().unwrap_or_default();
+    for (purpose, command) in commands {
+        // Not wrapped, so that it can be copied.
+        page.own_line(&format!("  {}  {command}", paint(DIM, format_args!("{purpose:column$}"))));
+    }
+}
+
+/// A heading and its items, or nothing if there are none.
+fn section<T>(
+    page: &mut Page,
+    title: &str,
+    items: impl IntoIterator<Item = T>,
+    write: impl Fn(&mut Page, T),
+) {
+    for (index, item) in items.into_iter().enumerate() {
+        if index == 0 {
+            page.heading(title);
+        }
+        write(page, item);
+    }
+}
+
+/// A section with an empty line after each item.
+fn spaced<T>(
+    page: &mut Page,
+    title: &str,
+    items: impl IntoIterator<Item = T>,
+    write: impl Fn(&mut Page, T),
+) {
+    section(page, title, items, |page, item| {
+        write(page, item);
+        page.gap();
+    });
+}

@@ -1,0 +1,139 @@
+//! Styled text under construction. All that goes in is made inert, so the only escape codes in a
+//! page are its own styles, which are stripped where colour is not wanted.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+use textwrap::core::display_width;
+use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
+
+use crate::render::mark::Mark;
+use crate::render::{inert, inline};
+
+// Only the terminal's own palette, which its theme keeps readable.
+pub(super) const PLAIN: Style = Style::new();
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
+pub(super) const RED: Style = AnsiColor::Red.on_default();
+pub(super) const GREEN: Style = AnsiColor::Green.on_default();
+pub(super) const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub(super) const CYAN: Style = AnsiColor::Cyan.on_default();
+
+/// However deep a lead is, this much text follows it.
+const LEAST_ROOM: usize = 16;
+
+pub(super) fn tone(mark: Mark) -> Style {
+    match mark {
+        Mark::Refuted => RED,
+        Mark::Confirmed => GREEN,
+        Mark::ForYou => YELLOW,
+        Mark::Answered => CYAN,
+        Mark::Unknown => DIM,
+    }
+}
+
+/// `text` in `style`, for use as a lead. It must be the program's own text.
+pub(super) fn paint(style: Style, text: impl std::fmt::Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub(super) struct Page {
+    text: String,
+    width: usize,
+}
+
+impl Page {
+    pub(super) fn new(width: usize) -> Self {
+        Self { text: String::new(), width }
+    }
+
+    pub(super) fn gap(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+
+    /// Starts a section.
+    pub(super) fn heading(&mut self, title: &str) {
+        self.gap();
+        self.prose("", BOLD, title);
+    }
+
+    /// Starts a section with a rule across the page.
+    pub(super) fn banner(&mut self, style: Style, title: &str) {
+        self.gap();
+        let rule = "━".repeat(self.width.saturating_sub(display_width(title) + 4));
+        self.own_line(&paint(style.bold(), format_args!("━━ {title} {rule}")));
+    }
+
+    /// Wraps `text` after `lead`, with later lines aligned under the first. Its own line breaks go.
+    pub(super) fn prose(&mut self, lead: &str, style: Style, text: &str) {
+        self.spans(lead, &[(style, &inline::one_line(text))]);
+    }
+
+    /// Wraps one line of code or prose, keeping its spaces.
+    pub(super) fn spans(&mut self, lead: &str, spans: &[(Style, &str)]) {
+        self.wrap(lead, spans, true);
+    }
+
+    /// As [`spans`](Self::spans), but a word may overrun, so that a path or URL can be copied.
+    pub(super) fn unbroken(&mut self, lead: &str, spans: &[(Style, &str)]) {
+        self.wrap(lead, spans, false);
+    }
+
+    /// Writes as much of `text` as fits on one line.
+    pub(super) fn clipped(&mut self, lead: &str, style: Style, text: &str) {
+        let room = self.width.saturating_sub(display_width(lead));
+        let text = inert::text(&inline::one_line(text));
+        self.own_line(&format!("{lead}{}", paint(style, console::truncate_str(&text, room, "…"))));
+    }
+
+    /// Indents `text` and wraps none of it, for a program to read.
+    pub(super) fn verbatim(&mut self, text: &str) {
+        for line in inert::text(text).lines() {
+            self.own_line(&format!("  {line}"));
+        }
+    }
+
+    fn wrap(&mut self, lead: &str, spans: &[(Style, &str)], break_words: bool) {
+        let (mut text, mut ranges) = (String::new(), Vec::new());
+        for (style, part) in spans {
+            let start = text.len();
+            text.push_str(&inert::text(part).replace('\t', "    ").replace('\n', " "));
+            ranges.push((*style, start..text.len()));
+        }
+        let hanging = " ".repeat(display_width(lead));
+        let options = Options::new(self.width.saturating_sub(hanging.len()).max(LEAST_ROOM))
+            .word_separator(WordSeparator::AsciiSpace)
+            .word_splitter(WordSplitter::NoHyphenation)
+            .wrap_algorithm(WrapAlgorithm::FirstFit)
+            .break_words(break_words);
+
+        // Each row is styled apart, so that no style runs on into the margin.
+        let mut end = 0;
+        for (index, row) in textwrap::wrap(&text, options).iter().enumerate() {
+            let start = end + text[end..].find(&**row).unwrap_or_default();
+            end = start + row.len();
+            let mut line = if index == 0 { lead } else { &hanging }.to_owned();
+            for (style, range) in &ranges {
+                let part = text.get(range.start.max(start)..range.end.min(end));
+                if let Some(part) = part.filter(|part| !part.is_empty()) {
+                    let _ = write!(line, "{style}{part}{style:#}");
+                }
+            }
+            self.own_line(&line);
+        }
+    }
+
+    /// Writes the program's own text as it is.
+    pub(super) fn own_line(&mut self, line: &str) {
+        self.text.push_str(line.trim_end());
+        self.text.push('\n');
+    }
+}
+
+impl From<Page> for String {
+    fn from(page: Page) -> Self {
+        page.text
+    }
+}

@@ -1,0 +1,116 @@
+//! The pieces of a text report.
+
+use descartes_core::{DoubtId, DoubtNode, LogEntry, Question, Receipt, SetAside, Status};
+
+use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, paint, tone};
+use crate::render::change::Change;
+use crate::render::digest::{self, Digest};
+use crate::render::exhibit::Exhibit;
+use crate::render::inline;
+use crate::render::mark::Mark;
+
+/// How much of a receipt the tree shows. The report on one doubt shows it all.
+pub(super) const GLIMPSE: usize = 2;
+
+pub(super) fn sign(mark: Mark) -> String {
+    paint(tone(mark), mark.sign())
+}
+
+/// What goes before a doubt in the tree.
+pub(super) fn twig(entry: &LogEntry, sign: &str) -> String {
+    let indent = "  ".repeat(entry.depth as usize + 1);
+    let shape = if entry.depth == 0 { "◆" } else { "↳" };
+    format!("{indent}{} {sign} ", paint(DIM, shape))
+}
+
+pub(super) fn branch(page: &mut Page, run: &Digest, node: &DoubtNode) {
+    let entry = &node.entry;
+    let (doubt, id) = (inline::one_line(&entry.doubt), format!(" #{}", entry.id));
+    page.spans(&twig(entry, &sign(Mark::of(entry.status))), &[(BOLD, &doubt), (DIM, &id)]);
+    // A question comes later, with its reasons.
+    if run.question(entry.id).is_none() {
+        finding(page, &"  ".repeat(entry.depth as usize + 3), entry, GLIMPSE);
+    }
+    node.children.iter().for_each(|child| branch(page, run, child));
+}
+
+pub(super) fn finding(page: &mut Page, indent: &str, entry: &LogEntry, most_lines: usize) {
+    if !entry.resolution.is_empty() {
+        page.prose(indent, PLAIN, &entry.resolution);
+    }
+    entry.receipts.iter().for_each(|proof| receipt(page, indent, proof, most_lines));
+    leads(page, indent, &entry.leads);
+}
+
+fn receipt(page: &mut Page, indent: &str, receipt: &Receipt, most_lines: usize) {
+    let Exhibit { location, remark, lines, .. } = Exhibit::of(receipt);
+    let remark = remark.map(|remark| format!(" ({remark})")).unwrap_or_default();
+    page.unbroken(indent, &[(CYAN, &location), (DIM, &remark)]);
+    let (bar, is_search) = (paint(DIM, "│"), matches!(receipt, Receipt::Search(_)));
+    let lead = format!("{indent}{bar} ");
+    for line in lines.iter().take(most_lines) {
+        // A quote's lines are in its location already.
+        let has_place = is_search && !line.place.is_empty();
+        let place = if has_place { format!("{}: ", line.place) } else { String::new() };
+        page.spans(&lead, &[(DIM, &place), (DIM, line.text)]);
+    }
+    if lines.len() > most_lines {
+        page.prose(&lead, DIM, &format!("… and {} more", lines.len() - most_lines));
+    }
+}
+
+fn leads(page: &mut Page, indent: &str, urls: &[String]) {
+    for url in urls {
+        page.unbroken(indent, &[(DIM, "Unverified lead: "), (CYAN, url)]);
+    }
+}
+
+/// The lead of a claim in the knowledge base.
+pub(super) fn verdict_column(status: Status) -> String {
+    let label = if status == Status::Answered { "Yours" } else { digest::claim_label(status) };
+    format!("  {} ", paint(tone(Mark::of(status)), format_args!("{label:<5}")))
+}
+
+pub(super) fn set_aside(page: &mut Page, doubt: &SetAside) {
+    numbered(page, "  · ", PLAIN, &doubt.doubt, doubt.id);
+    page.prose("    ", DIM, &doubt.why);
+}
+
+pub(super) fn change(page: &mut Page, run: &Digest, change: &Change) {
+    let line = change.line.map(|line| format!("Line {line}, b")).unwrap_or_else(|| "B".into());
+    let ids: Vec<_> = change.because.iter().map(|id| format!("#{id}")).collect();
+    let why = run.causes(change).first().map(|it| format!(": {}", it.doubt)).unwrap_or_default();
+    page.prose("  ", DIM, &format!("{line}ecause of {}{why}", ids.join(", ")));
+    for (sign, tone, lines) in [("-", RED, &change.removed), ("+", GREEN, &change.added)] {
+        for line in lines {
+            let style = |differs| if differs { tone.bold() } else { PLAIN };
+            let spans: Vec<_> = line.iter().map(|it| (style(it.differs), &*it.text)).collect();
+            page.spans(&format!("  {} ", paint(tone, sign)), &spans);
+        }
+    }
+}
+
+pub(super) fn question(page: &mut Page, question: &Question) {
+    const UNDER: &str = "    ";
+    numbered(page, &format!("  {} ", sign(Mark::ForYou)), BOLD, &question.question, question.id);
+    page.prose(UNDER, PLAIN, &question.why);
+    for side in &question.sides {
+        let mark = Mark::of(side.said);
+        let view = format!("{} said {}: {}", side.member, mark.word(), side.resolution);
+        page.prose(&format!("{UNDER}{} ", sign(mark)), PLAIN, &view);
+        side.receipts.iter().for_each(|proof| receipt(page, "      ", proof, GLIMPSE));
+    }
+    leads(page, UNDER, &question.leads);
+    for choice in digest::choices(question) {
+        let lead = format!("{UNDER}{} ", paint(BOLD, format_args!("{})", choice.letter)));
+        let advised = if choice.is_recommended { " (recommended)" } else { "" };
+        page.spans(&lead, &[(PLAIN, &inline::one_line(choice.text)), (YELLOW, advised)]);
+    }
+    if let Some(advice) = digest::advice(question) {
+        page.prose(&format!("{UNDER}{} ", paint(YELLOW, "Recommended:")), PLAIN, advice);
+    }
+}
+
+fn numbered(page: &mut Page, lead: &str, style: anstyle::Style, text: &str, id: DoubtId) {
+    page.spans(lead, &[(style, &inline::one_line(text)), (DIM, &format!(" #{id}"))]);
+}
