@@ -4,7 +4,12 @@ mod answer;
 mod check;
 mod completions;
 mod doubt;
+mod ground;
+pub(crate) mod hook;
+mod memory;
+mod recheck;
 mod report;
+mod runs;
 mod search;
 pub(crate) mod selftest;
 pub(crate) mod serve;
@@ -22,7 +27,7 @@ use crate::exit::Exit;
 pub(crate) enum Command {
     /// Doubt a plan, correct it, and list what only you can decide
     Doubt(doubt::Args),
-    /// Check the files and names in a plan against the repository, with no model
+    /// Check a plan's files and names against the code, with no model
     Check(check::Args),
     /// Reply to a run's tasks, or resume it
     Step(step::Args),
@@ -32,8 +37,18 @@ pub(crate) enum Command {
     Verdict(verdict::Args),
     /// Show a run's report, one of its doubts, or its revised plan
     Report(report::Args),
+    /// Verify a run's receipts again, against today's files
+    Recheck(recheck::Args),
     /// Show the passages of the repository that best answer a question
     Search(search::Args),
+    /// Look up an outside fact on the web, through Exa
+    Ground(ground::Args),
+    /// List or delete runs
+    Runs(runs::Args),
+    /// List, export or forget remembered findings and decisions
+    Memory(memory::Args),
+    /// Gate a plan, as Claude Code's PreToolUse hook on ExitPlanMode
+    Hook(hook::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -47,7 +62,12 @@ impl Command {
             Self::Answer(args) => answer::run(args, app).await,
             Self::Verdict(args) => verdict::run(args, app).await,
             Self::Report(args) => report::run(args, app).await,
+            Self::Recheck(args) => recheck::run(args, app).await,
             Self::Search(args) => search::run(args, app).await,
+            Self::Ground(args) => ground::run(args, app).await,
+            Self::Runs(args) => runs::run(args, app).await,
+            Self::Memory(args) => memory::run(args, app).await,
+            Self::Hook(args) => Ok(hook::run(args, app).await),
             Self::Completions(args) => completions::run(&args),
         }
     }

@@ -3,6 +3,7 @@
 mod answer;
 mod check;
 mod doubt;
+mod ground;
 mod report;
 mod step;
 mod verdict;
@@ -31,6 +32,7 @@ static TOOLS: &[Entry] = &[
     Entry::of::<answer::Answer>(),
     Entry::of::<verdict::Verdict>(),
     Entry::of::<check::Check>(),
+    Entry::of::<ground::Ground>(),
     Entry::of::<report::Report>(),
 ];
 

@@ -1,0 +1,54 @@
+//! `descartes ground`
+
+use anyhow::Result;
+use descartes_core::Status;
+use descartes_engine::{Caller, GroundResult};
+
+use super::sheet::{BAD, CAUTION, FAINT, GOOD, PLAIN, STRONG, Sheet};
+use crate::app::App;
+use crate::exit::Exit;
+use crate::render::Format;
+use crate::{input, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A question about the outside world, or - for standard input
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// How to print the facts
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
+    let found = app.descartes.ground(&input::query(&args.query)?, &Caller::command_line()).await?;
+    match args.format {
+        Format::Text => sheet(&found).print()?,
+        Format::Json => output::print_json(&found.to_json())?,
+    }
+    Ok(match found.error {
+        Some(_) => Exit::Failed,
+        None => Exit::clear_if(found.status == Status::Confirmed),
+    })
+}
+
+fn sheet(found: &GroundResult) -> Sheet {
+    let mut sheet = Sheet::new();
+    for (number, facts) in (1..).zip(found.facts.chunk_by(|a, b| a.url == b.url)) {
+        let page = &facts[0];
+        sheet.heading(STRONG, &format!("{number}. {}", page.title));
+        sheet.item(FAINT, "   at ", &page.url);
+        for fact in facts {
+            sheet.item(FAINT, "   > ", &fact.claim);
+        }
+    }
+    let style = if found.status == Status::Confirmed { GOOD } else { CAUTION };
+    sheet.heading(style, &format!("{} (confidence {:.2})", found.status, found.confidence));
+    if let Some(note) = &found.note {
+        sheet.item(PLAIN, "  ", note);
+    }
+    if let Some(error) = &found.error {
+        sheet.item(BAD, "error: ", error);
+    }
+    sheet
+}

@@ -1,0 +1,118 @@
+//! `descartes memory`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use descartes_engine::{Forget, Memory, Remembered};
+use serde_json::json;
+
+use super::sheet::{FAINT, PLAIN, STRONG, Sheet};
+use crate::app::App;
+use crate::exit::Exit;
+use crate::output;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// The repository whose memory is meant [default: this one]
+    #[arg(long, value_name = "DIR", global = true)]
+    root: Option<PathBuf>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t, global = true)]
+    format: Form,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Form {
+    /// For people
+    #[default]
+    Text,
+    /// For programs
+    Json,
+    /// A document to keep or share
+    Markdown,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Forget entries, so that they are judged or asked again
+    Forget(Selection),
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+struct Selection {
+    /// The entries' numbers, as `descartes memory` lists them
+    #[arg(value_name = "ID")]
+    ids: Vec<u32>,
+    /// Everything but your decisions
+    #[arg(long)]
+    findings: bool,
+    /// Everything, your decisions too
+    #[arg(long)]
+    everything: bool,
+}
+
+pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
+    let root = args.root.as_deref();
+    if let Some(Action::Forget(selection)) = args.action {
+        let count = app.descartes.forget(root, selection.into()).await?;
+        match args.format {
+            Form::Json => output::print_json(&json!({"forgotten": count}))?,
+            Form::Text | Form::Markdown => output::print(&format!("Entries forgotten: {count}\n"))?,
+        }
+        return Ok(Exit::Clear);
+    }
+    let memory = app.descartes.memory(root).await?;
+    match args.format {
+        Form::Text => sheet(&memory).print()?,
+        Form::Json => output::print_json(&memory.to_json())?,
+        Form::Markdown => output::print_document(&memory.to_markdown())?,
+    }
+    Ok(Exit::Clear)
+}
+
+impl From<Selection> for Forget {
+    fn from(selection: Selection) -> Self {
+        match selection {
+            Selection { everything: true, .. } => Self::Everything,
+            Selection { findings: true, .. } => Self::Findings,
+            Selection { ids, .. } => Self::Entries(ids),
+        }
+    }
+}
+
+fn sheet(memory: &Memory) -> Sheet {
+    let mut sheet = Sheet::new();
+    let root = memory.root.display();
+    if memory.entries.is_empty() {
+        sheet.heading(PLAIN, &format!("Nothing is remembered of {root} yet."));
+        return sheet;
+    }
+    section(&mut sheet, "Your decisions", memory.decisions());
+    section(&mut sheet, "Findings, verified again before each use", memory.findings());
+    section(&mut sheet, "Unsettled until their evidence changes", memory.unsettled());
+    sheet.heading(FAINT, &format!("Remembered of {root}. `descartes memory forget ID` drops one."));
+    sheet
+}
+
+fn section<'a>(sheet: &mut Sheet, title: &str, entries: impl Iterator<Item = &'a Remembered>) {
+    for (index, Remembered { id, memo, learned, expires, .. }) in entries.enumerate() {
+        if index == 0 {
+            sheet.heading(STRONG, title);
+        }
+        let lead = format!("{id:>4}. ");
+        let under = " ".repeat(lead.len());
+        let mut notes = vec![learned.clone()];
+        if memo.is_decision() {
+            sheet.item(STRONG, &lead, memo.doubt());
+        } else {
+            sheet.item(STRONG, &lead, &format!("{}: {}", memo.status(), memo.claim()));
+            notes.extend(memo.source());
+        }
+        notes.extend(expires.iter().map(|day| format!("expires {day}")));
+        sheet.item(PLAIN, &under, memo.resolution());
+        sheet.item(PLAIN, &under, &format!("({})", notes.join(", ")));
+    }
+}
