@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use descartes_backends::Reasoner;
 use descartes_core::{Reply, RequestId};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -20,6 +21,7 @@ const POLL: Duration = Duration::from_millis(50);
 pub(super) async fn drive(
     services: Arc<Services>,
     mut run: Run,
+    sampler: Option<Arc<dyn Reasoner>>,
     cancel: CancellationToken,
     publish: impl Fn(&Run),
 ) -> Result<(), Error> {
@@ -43,7 +45,7 @@ pub(super) async fn drive(
         }
     };
 
-    let responder = Arc::new(Responder::new(&services, &run).await?);
+    let responder = Arc::new(Responder::new(&services, &run, sampler).await?);
     let mut in_flight = JoinSet::new();
     let mut sent = HashSet::new();
     loop {

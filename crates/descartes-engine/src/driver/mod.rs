@@ -4,8 +4,10 @@
 //! ends, and forgets the run, as soon as the program has nothing left to do for it.
 
 mod drive;
+mod models;
 mod progress;
 mod responder;
+mod sampling;
 mod services;
 mod web;
 
@@ -51,7 +53,7 @@ impl Drives {
             if caller.cancel.is_cancelled() {
                 return Err(Error::Cancelled(run.id().clone()));
             }
-            let (drive, mut updates) = self.join(services, &run);
+            let (drive, mut updates) = self.join(services, &run, caller);
             progress::announce(caller, &run);
             loop {
                 let Status { run: latest, end } = updates.borrow_and_update().clone();
@@ -77,19 +79,26 @@ impl Drives {
         Ok(run)
     }
 
-    fn join(&self, services: &Arc<Services>, run: &Run) -> (Drive, watch::Receiver<Status>) {
+    fn join(
+        &self,
+        services: &Arc<Services>,
+        run: &Run,
+        caller: &Caller,
+    ) -> (Drive, watch::Receiver<Status>) {
         let mut drives = self.lock();
-        let drive = drives.entry(run.id().clone()).or_insert_with(|| self.start(services, run));
+        let drive =
+            drives.entry(run.id().clone()).or_insert_with(|| self.start(services, run, caller));
         (drive.clone(), drive.status.subscribe())
     }
 
-    fn start(&self, services: &Arc<Services>, run: &Run) -> Drive {
+    fn start(&self, services: &Arc<Services>, run: &Run, caller: &Caller) -> Drive {
         let status = watch::Sender::new(Status { run: run.clone(), end: None });
         let drive = Drive { status: status.clone(), cancel: CancellationToken::new() };
 
         let sender = status.clone();
         let publish = move |run: &Run| sender.send_modify(|status| status.run = run.clone());
-        let work = drive::drive(Arc::clone(services), run.clone(), drive.cancel.clone(), publish);
+        let (sampler, cancel) = (caller.sampler.clone(), drive.cancel.clone());
+        let work = drive::drive(Arc::clone(services), run.clone(), sampler, cancel, publish);
 
         let (drives, id) = (self.clone(), run.id().clone());
         tokio::spawn(async move {

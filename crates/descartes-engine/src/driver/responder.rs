@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use descartes_backends::{Chat, Meter};
+use descartes_backends::{Chat, Meter, Reasoner};
 use descartes_core::evidence::{Lookup, Origin, Query, Realm};
 use descartes_core::{Failure, Prompt, Reply, Request, Task};
 use descartes_repo::Sources;
 use tokio::sync::Semaphore;
 
 use super::Services;
+use super::models::Seats;
 use crate::Error;
-use crate::engine::Seats;
 use crate::run::Run;
 
 pub(super) struct Responder {
@@ -23,8 +23,12 @@ pub(super) struct Responder {
 }
 
 impl Responder {
-    pub(super) async fn new(services: &Arc<Services>, run: &Run) -> Result<Self, Error> {
-        let seats = services.models.seats(run.setup().engine, &services.settings)?;
+    pub(super) async fn new(
+        services: &Arc<Services>,
+        run: &Run,
+        sampler: Option<Arc<dyn Reasoner>>,
+    ) -> Result<Self, Error> {
+        let seats = services.models.seats(run.setup().engine, &services.settings, sampler)?;
         let run = run.clone();
         Ok(Self {
             seats,

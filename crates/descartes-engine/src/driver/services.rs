@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use descartes_repo::{Repository, Sources};
 
+use super::models::Models;
 use super::web::Web;
-use crate::engine::Models;
 use crate::mask::Mask;
 use crate::run::Run;
 use crate::store::Store;

@@ -1,5 +1,6 @@
 //! Everything that the environment configures.
 
+mod env_file;
 mod vars;
 
 use std::path::{Path, PathBuf};
@@ -48,7 +49,7 @@ pub struct Settings {
     pub doubt_budget: u32,
     /// `DESCARTES_BASE_URL` and `DESCARTES_API_KEY`.
     pub openai: Provider,
-    /// `DESCARTES_MODEL`.
+    /// `DESCARTES_MODEL`: the model of `openai-compatible`, `anthropic` and `claude-cli`.
     pub model: Option<String>,
     /// `FIREWORKS_BASE_URL` and `FIREWORKS_API_KEY`.
     pub fireworks: Provider,
@@ -62,6 +63,8 @@ pub struct Settings {
     pub openrouter_model: Option<String>,
     /// `ANTHROPIC_BASE_URL` and `ANTHROPIC_API_KEY`.
     pub anthropic: Provider,
+    /// `DESCARTES_CLAUDE_PROGRAM`: what `claude-cli` starts, as a path or a name on `PATH`.
+    pub claude_program: PathBuf,
     /// `EXA_BASE_URL` and `EXA_API_KEY`.
     pub exa: Provider,
     /// `DESCARTES_EXA_FLOOR`: the least confidence that makes web evidence usable.
@@ -88,6 +91,8 @@ pub struct Settings {
     pub verbose: bool,
     /// The values that were not used, and why. Each run's report repeats these.
     pub warnings: Vec<String>,
+    /// Whether `root` is `None` because the user said so.
+    pub(crate) declines_root: bool,
     pub(crate) user_home: Option<PathBuf>,
     pub(crate) plans_folder: Option<PathBuf>,
 }
@@ -130,6 +135,9 @@ impl Settings {
         let user_home = vars.user_home().map(Path::to_path_buf).or_else(std::env::home_dir);
         let claude = vars.path("CLAUDE_CONFIG_DIR");
         let claude = claude.or_else(|| Some(vars.user_home()?.join(".claude")));
+        let program = vars.text("DESCARTES_CLAUDE_PROGRAM").unwrap_or_else(|| "claude".into());
+        let declines_root =
+            vars.text("DESCARTES_ROOT").is_some_and(|value| value.eq_ignore_ascii_case("none"));
         Self {
             engine: vars.parse("DESCARTES_ENGINE", &Engine::choices(), |name| name.parse().ok()),
             max_depth: vars.number("DESCARTES_MAX_DEPTH", 0..=16).unwrap_or(limits::DEPTH),
@@ -144,6 +152,7 @@ impl Settings {
             openrouter: vars.provider("OPENROUTER"),
             openrouter_model: vars.text("OPENROUTER_MODEL"),
             anthropic: vars.provider("ANTHROPIC"),
+            claude_program: places::expand_home(Path::new(&program), user_home.as_deref()),
             exa: vars.provider("EXA"),
             exa_floor: vars.number("DESCARTES_EXA_FLOOR", 0.0..=1.0).unwrap_or(0.45),
             exa_cache_ttl: vars.seconds("DESCARTES_EXA_CACHE_TTL", 0.0, 3600),
@@ -152,7 +161,8 @@ impl Settings {
             max_tokens: vars.number("DESCARTES_MAX_TOKENS", 1..=1_000_000).unwrap_or(8000),
             concurrency: vars.number("DESCARTES_CONCURRENCY", 1..=1024).unwrap_or(8),
             wait: vars.seconds("DESCARTES_WAIT", 0.0, 50),
-            root: root(&mut vars, user_home.as_deref()),
+            root: if declines_root { None } else { root(&mut vars, user_home.as_deref()) },
+            declines_root,
             home: vars.path("DESCARTES_HOME"),
             gate: vars.parse("DESCARTES_GATE", "check, full or off", gate).unwrap_or_default(),
             verbose: vars.parse("DESCARTES_VERBOSE", "1 or 0", switch).unwrap_or_default(),
@@ -164,17 +174,23 @@ impl Settings {
 
     /// Every configured key.
     pub(crate) fn keys(&self) -> impl Iterator<Item = &SecretString> {
-        [&self.openai, &self.fireworks, &self.openrouter, &self.anthropic, &self.exa]
-            .into_iter()
-            .filter_map(|provider| provider.key.as_ref())
+        self.providers().into_iter().filter_map(|(_, provider)| provider.key.as_ref())
+    }
+
+    /// Every service, by the variable that holds its key.
+    pub(crate) fn providers(&self) -> [(&'static str, &Provider); 5] {
+        [
+            ("FIREWORKS_API_KEY", &self.fireworks),
+            ("OPENROUTER_API_KEY", &self.openrouter),
+            ("DESCARTES_API_KEY", &self.openai),
+            ("ANTHROPIC_API_KEY", &self.anthropic),
+            ("EXA_API_KEY", &self.exa),
+        ]
     }
 }
 
 fn root(vars: &mut Vars, user_home: Option<&Path>) -> Option<PathBuf> {
     const NAME: &str = "DESCARTES_ROOT";
-    if vars.text(NAME).is_some_and(|value| value.eq_ignore_ascii_case("none")) {
-        return None;
-    }
     match vars.path(NAME).map(|folder| places::usable_root(&folder, user_home)) {
         Some(Ok(root)) => return Some(root),
         Some(Err(problem)) => vars.warn(format!("{NAME} was not used: {problem}")),

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
-use std::{fs, io};
 
 use super::Provider;
+use super::env_file::{self, EnvFile};
 
 const YEAR_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
 
@@ -24,17 +25,18 @@ impl Vars {
 
     /// Takes from a `.env` file whatever is still unset.
     pub(super) fn fill_from(&mut self, file: &Path) -> io::Result<()> {
-        let text = fs::read_to_string(file)?;
-        let mut found = HashMap::new();
-        for entry in dotenvy::from_read_iter(text.trim_start_matches('\u{feff}').as_bytes()) {
-            match entry {
-                Ok(pair) => found.extend(if_set(pair)),
-                Err(_) => self.warn(format!(
-                    "a line of {} was not used: write NAME=value, and quote a value with spaces",
-                    file.display()
-                )),
-            }
+        let EnvFile { pairs, bad_lines } = env_file::read(file)?;
+        if let [first, others @ ..] = &bad_lines[..] {
+            let more = match others.len() {
+                0 => String::new(),
+                count => format!(", and {count} more,"),
+            };
+            self.warn(format!(
+                "line {first} of {}{more} could not be read: write NAME=value, and close each quote",
+                file.display()
+            ));
         }
+        let mut found: HashMap<_, _> = pairs.into_iter().filter_map(if_set).collect();
         found.extend(self.values.drain());
         self.values = found;
         Ok(())

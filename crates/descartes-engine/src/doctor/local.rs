@@ -1,0 +1,116 @@
+//! The checks that send nothing.
+
+use descartes_core::evidence::{Evidence, PlanFilter, Search};
+use descartes_repo::Sources;
+
+use super::{Area, Health, SetupCheck, problem};
+use crate::caller::FrontEnd;
+use crate::driver::Services;
+use crate::{Caller, Engine, RunId, Settings};
+
+pub(super) fn checks(services: &Services, caller: &Caller) -> Vec<SetupCheck> {
+    let settings = &services.settings;
+    let client = if caller.front_end == FrontEnd::Mcp { caller.clone() } else { Caller::mcp() };
+    let mut checks = vec![
+        engine("command line", services, &Caller::command_line()),
+        engine("MCP", services, &client),
+        root(services),
+        store(services),
+    ];
+    checks.extend(keys(settings));
+    checks.extend(settings.warnings.iter().map(|warning| {
+        Area::Settings.check("settings", problem("Correct the value, or unset it"), warning)
+    }));
+    checks
+}
+
+fn engine(front_end: &str, services: &Services, caller: &Caller) -> SetupCheck {
+    let Services { settings, models, .. } = services;
+    let engine = Engine::choose(settings, caller);
+    let unnamed = engine.availability(settings, caller).filter(|_| settings.engine.is_none());
+    let mut detail =
+        format!("{engine}, because {}", unnamed.unwrap_or("DESCARTES_ENGINE names it"));
+
+    // A client says whether it samples only when it connects.
+    let may_sample = caller.front_end == FrontEnd::Mcp && caller.sampler.is_none();
+    let health = match models.seats(engine, settings, caller.sampler.clone()) {
+        Err(_) if may_sample && engine == Engine::ClaudeSampling => {
+            detail.push_str("; the client must declare sampling");
+            Health::Ok
+        }
+        Err(cause) => problem(services.mask.text(&cause.to_string())),
+        Ok(_) if engine == Engine::TemplateFallback => {
+            detail.push_str(
+                "; it checks references and asks template questions, and never approves a plan. \
+                 For a model, set DESCARTES_BASE_URL, OPENROUTER_API_KEY or FIREWORKS_API_KEY",
+            );
+            Health::Off
+        }
+        Ok(_) => {
+            if may_sample && unnamed.is_some() && engine != Engine::FireworksPanel {
+                detail.push_str("; claude-sampling for a client that declares sampling");
+            }
+            Health::Ok
+        }
+    };
+    Area::Engine.check(front_end, health, detail)
+}
+
+fn keys(settings: &Settings) -> impl Iterator<Item = SetupCheck> {
+    settings.providers().into_iter().map(|(name, provider)| {
+        let (health, detail) = match name {
+            _ if provider.key.is_none() => (Health::Off, "not set"),
+            "DESCARTES_API_KEY" if provider.base_url.is_none() => (
+                problem("Set DESCARTES_BASE_URL to the part before /chat/completions"),
+                "set, with no server to send it to",
+            ),
+            "ANTHROPIC_API_KEY" if settings.engine != Some(Engine::Anthropic) => {
+                (Health::Off, "set; the anthropic engine runs only when it is named")
+            }
+            _ => (Health::Ok, "set"),
+        };
+        Area::Key.check(name, health, detail)
+    })
+}
+
+fn root(services: &Services) -> SetupCheck {
+    let check = |health, detail: String| Area::Root.check("DESCARTES_ROOT", health, detail);
+    let misplaced = || problem("Set DESCARTES_ROOT to the project's folder, or start in it");
+    let Some(root) = &services.settings.root else {
+        return match services.settings.declines_root {
+            true => check(Health::Off, "none, so no file is read".into()),
+            false => check(misplaced(), "the launch folder is no project's".into()),
+        };
+    };
+    let repository = services.repository(root).map_err(|cause| cause.to_string());
+    // A search for a path lists the files and reads none.
+    let files = repository.and_then(|repository| {
+        let listed =
+            Sources::new(Some(repository)).count(&Search::path("."), &PlanFilter::default());
+        listed.map_err(|cause| cause.to_string())
+    });
+    let root = root.display();
+    match files {
+        Ok(files) if files.unread > 0 => check(
+            problem("Make them readable, or ignore them in .gitignore"),
+            format!("{root} (files: {}; unreadable paths: {})", files.searched, files.unread),
+        ),
+        Ok(files) => check(Health::Ok, format!("{root} (files: {})", files.searched)),
+        Err(cause) => check(misplaced(), cause),
+    }
+}
+
+fn store(services: &Services) -> SetupCheck {
+    let Services { settings, store, .. } = services;
+    // Looking for a run opens the database, and taking its lease writes to the folder.
+    let nobody = RunId::random();
+    let opened = store.header(&nobody).and_then(|_| store.try_lease(&nobody));
+    let home = settings.home.clone().unwrap_or_default();
+    match opened {
+        Ok(_) => Area::Store.check("DESCARTES_HOME", Health::Ok, home.display()),
+        Err(cause) => {
+            let remedy = problem("Set DESCARTES_HOME to a folder that you can write to");
+            Area::Store.check("DESCARTES_HOME", remedy, cause)
+        }
+    }
+}
