@@ -37,33 +37,37 @@ const KEYWORDS: [&str; 24] = [
     "type",
 ];
 
+/// Words that give a sentence away, even after a keyword.
+const VERBS: [&str; 9] = ["are", "does", "has", "have", "is", "never", "the", "was", "were"];
+
 /// Whether `text` is a name, a path or a code fragment. No file holds an invented sentence, so
 /// finding one absent would prove nothing.
 pub(crate) fn is_literal(text: &str) -> bool {
-    let is_plain = |word: &&str| {
+    (2..=MOST_LITERAL_BYTES).contains(&text.trim().len())
+        && !text.contains(['\n', '\r'])
+        && !is_sentence(text)
+}
+
+fn is_sentence(text: &str) -> bool {
+    let is_plain = |word: &&&str| {
         word.trim_end_matches(['.', ',', '?', '!']).chars().all(|c| c.is_alphabetic() || c == '\'')
     };
     let tokens: Vec<&str> = text.split_whitespace().collect();
-    let plain = tokens.iter().copied().filter(is_plain).count();
-    let has_filler = tokens.iter().any(|word| words::is_stop_word(&word.to_lowercase()));
-    let declares = tokens.first().is_some_and(|first| {
-        KEYWORDS.contains(first)
-            || (first.len() > 3
-                && first.chars().all(|c| c.is_ascii_uppercase())
-                && KEYWORDS.contains(&first.to_lowercase().as_str()))
-    });
+    let plain = tokens.iter().filter(is_plain).count();
     let has_syntax =
         text.contains(['=', ';', '{', '<', '"']) || text.trim_end().ends_with([':', '(']);
-    let is_sentence = match plain {
-        0..=2 => false,
-        3..=6 => !declares && !has_syntax && (has_filler || plain == tokens.len()),
+    let has_verb = tokens.iter().any(|word| VERBS.contains(word));
+    let has_filler = tokens.iter().any(|word| words::is_stop_word(&word.to_lowercase()));
+    let declares = tokens.first().is_some_and(|first| {
+        KEYWORDS.iter().any(|keyword| first == keyword || *first == keyword.to_uppercase())
+    });
+    let reads_as_prose = match plain {
+        0..=1 => false,
+        2 => !has_syntax && has_verb && tokens.len() > plain,
+        3..=6 => !has_syntax && (has_verb || (!declares && (has_filler || plain == tokens.len()))),
         _ => true,
     };
-    let unspaced = text.chars().filter(|&c| words::is_unspaced(c)).count();
-    (2..=MOST_LITERAL_BYTES).contains(&text.trim().len())
-        && !text.contains(['\n', '\r'])
-        && !is_sentence
-        && unspaced <= MOST_UNSPACED_CHARS
+    reads_as_prose || text.chars().filter(|&c| words::is_unspaced(c)).count() > MOST_UNSPACED_CHARS
 }
 
 pub(super) fn accept(

@@ -79,7 +79,19 @@ fn a_count_must_match_a_complete_search_for_a_literal() {
     );
     check(claim, count("put_row", Some("*.go"), 0), Err("covers no file"));
     check(claim, count("put_row", Some("[a"), 0), Err("not a valid glob"));
-    check(claim, count("the row is never put", None, 0), Err("not a name"));
+    for sentence in [
+        "the row is never put",
+        "const row is never put",
+        "put_row is unused",
+        "行从来没有被写入过",
+    ] {
+        check(claim, count(sentence, None, 0), Err("not a name"));
+    }
+    check(
+        claim,
+        count("pub async fn put_row", None, 0),
+        Ok("search for `pub async fn put_row`: 0 lines"),
+    );
     check(claim, count("", None, 0), Err("not a name"));
     check(claim, count("src/store.py", None, 0), Err("does exist"));
     check(claim, count("zebra", None, 0), Err("shares no word"));
