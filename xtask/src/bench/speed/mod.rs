@@ -1,12 +1,171 @@
 //! The check and the search beside ripgrep.
 
-use anyhow::{Result, bail};
+mod probe;
+mod tree;
 
-use super::table::Table;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
 
-#[derive(Default, clap::Args)]
-pub(super) struct Args {}
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 
-pub(super) fn run(_: Args) -> Result<Vec<Table>> {
-    bail!("this suite is not written yet")
+use self::probe::{Cost, Job};
+use self::tree::Tree;
+use super::table::{Figure, Table};
+use crate::process;
+
+const FEW_NAMES: usize = 20;
+const MANY_NAMES: usize = 1000;
+const GROWTH: usize = 10;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A folder of real source code to make the trees from, such as Cargo's `registry/src`
+    sources: PathBuf,
+    /// How many times each figure is taken; the least counts
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+    /// Leave out the tree of ten times the size, which takes 1 GB of disk
+    #[arg(long)]
+    small_only: bool,
+    /// Do this one job on `sources`, and print its cost
+    #[arg(long, hide = true)]
+    probe: Option<String>,
+}
+
+/// The least costs seen on one tree.
+#[derive(Clone, Copy)]
+struct Costs {
+    ripgrep_seconds: f64,
+    small_check: Cost,
+    large_check: Cost,
+    search: Cost,
+}
+
+pub(super) fn run(args: Args) -> Result<Vec<Table>> {
+    if let Some(job) = &args.probe {
+        let cost = serde_json::from_str::<Job>(job)?.run(&args.sources)?;
+        println!("{}", serde_json::to_string(&cost)?);
+        return Ok(Vec::new());
+    }
+    let xtask = release_xtask()?;
+    let small = Tree::from_sources(&args.sources)?;
+    let large = (!args.small_only).then(|| small.repeated(GROWTH)).transpose()?;
+    let mut costs = Vec::new();
+    for tree in [&small].into_iter().chain(&large) {
+        let mut least = measure(&xtask, tree)?;
+        for _ in 1..args.rounds {
+            least = least.min(measure(&xtask, tree)?);
+        }
+        costs.push(least);
+    }
+    let growth = costs.get(1).map(|large| growth(&costs[0], large));
+    Ok([beside_ripgrep(&small, &costs[0], args.rounds)].into_iter().chain(growth).collect())
+}
+
+/// This program, as users get the libraries that it links.
+fn release_xtask() -> Result<PathBuf> {
+    if !cfg!(debug_assertions) {
+        return Ok(env::current_exe()?);
+    }
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.args([
+        "build",
+        "--release",
+        "--package=xtask",
+        "--message-format=json-render-diagnostics",
+    ]);
+    let built = process::output(&mut cargo)?;
+    let messages = built.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let mut binaries = messages.filter_map(|message| Some(message["executable"].as_str()?.into()));
+    binaries.next_back().context("cargo built no `xtask` binary")
+}
+
+/// One round. The contenders take turns, so that a busy moment does not fall on one alone.
+fn measure(xtask: &Path, tree: &Tree) -> Result<Costs> {
+    let probe = |job: Job| -> Result<Cost> {
+        let mut command = Command::new(xtask);
+        command.args(["bench", "speed", "--probe", &serde_json::to_string(&job)?]).arg(tree.root());
+        Ok(serde_json::from_str(&process::output(&mut command)?)?)
+    };
+    let before = ripgrep_seconds(tree)?;
+    Ok(Costs {
+        small_check: probe(Job::Check { plan: tree.plan(FEW_NAMES) })?,
+        large_check: probe(Job::Check { plan: tree.plan(MANY_NAMES) })?,
+        search: probe(Job::Search { plan: tree.plan(FEW_NAMES), questions: tree.questions() })?,
+        ripgrep_seconds: before.min(ripgrep_seconds(tree)?),
+    })
+}
+
+fn ripgrep_seconds(tree: &Tree) -> Result<f64> {
+    let start = Instant::now();
+    let counts = process::output(
+        Command::new("rg").args(["--no-config", "-c", tree.a_name()]).arg(tree.root()),
+    )?;
+    ensure!(!counts.is_empty(), "ripgrep found nothing");
+    Ok(start.elapsed().as_secs_f64())
+}
+
+impl Costs {
+    fn min(self, other: Self) -> Self {
+        Self {
+            ripgrep_seconds: self.ripgrep_seconds.min(other.ripgrep_seconds),
+            small_check: self.small_check.min(other.small_check),
+            large_check: self.large_check.min(other.large_check),
+            search: self.search.min(other.search),
+        }
+    }
+
+    /// Each time, with its name and the most that it may be in runs of ripgrep.
+    fn times(&self) -> [(String, f64, f64); 4] {
+        [
+            (format!("check of {FEW_NAMES} names"), self.small_check.first_seconds, 3.0),
+            (format!("check of {MANY_NAMES} names"), self.large_check.first_seconds, 3.0),
+            ("first search".to_owned(), self.search.first_seconds, 15.0),
+            ("later search".to_owned(), self.search.later_seconds, 1.0),
+        ]
+    }
+
+    fn peaks(&self) -> [(&'static str, f64); 2] {
+        [
+            ("peak memory of a check", self.large_check.peak_bytes / 1e6),
+            ("peak memory of searches", self.search.peak_bytes / 1e6),
+        ]
+    }
+}
+
+fn beside_ripgrep(tree: &Tree, costs: &Costs, rounds: u16) -> Table {
+    let text_mb = (tree.bytes as f64 / 1e6).floor();
+    let mut figures = vec![Figure::timed("rg -c", costs.ripgrep_seconds * 1e3, "ms")];
+    figures.extend(costs.times().map(|(name, seconds, most)| {
+        Figure::timed(name, seconds / costs.ripgrep_seconds, "x rg").target(..=most)
+    }));
+    figures
+        .extend(costs.peaks().map(|(name, mb)| Figure::counted(name, mb, "MB").target(..text_mb)));
+    Table {
+        title: "Speed".into(),
+        method: format!(
+            "{} files and {text_mb} MB of source code, in the page cache; the least of {rounds} \
+             rounds, each job in a new process. Half of a plan's names are absent. A later search \
+             is the median over different questions.",
+            tree.files.len()
+        ),
+        figures,
+    }
+}
+
+fn growth(small: &Costs, large: &Costs) -> Table {
+    const MOST: f64 = 12.0;
+    let mut figures =
+        vec![Figure::timed("rg -c", large.ripgrep_seconds / small.ripgrep_seconds, "x")];
+    for ((name, before, _), (_, after, _)) in small.times().into_iter().zip(large.times()) {
+        figures.push(Figure::timed(name, after / before, "x").target(..=MOST));
+    }
+    for ((name, before), (_, after)) in small.peaks().into_iter().zip(large.peaks()) {
+        figures.push(Figure::counted(name, after / before, "x").target(..=MOST));
+    }
+    let method = format!("The same jobs on {GROWTH} copies of that tree, against one copy.");
+    Table { title: "Growth".into(), method, figures }
 }
