@@ -1,14 +1,18 @@
 //! Literal searches. A count can prove absence, so whatever it could not see is counted too.
 
+use std::fmt;
+
 use descartes_core::Failure;
 use descartes_core::evidence::{CONTEXT, PlanFilter, Scope, Search, Tally, Target};
 use memchr::memmem::Finder;
 
+use crate::deps::{self, Dependencies, Installed};
 use crate::files::{Listing, Skip, Skipped, Tree};
+use crate::sources::Project;
 use crate::{ReadError, mask_secrets};
 
 pub(crate) fn count(
-    tree: Option<Tree<'_>>,
+    project: Option<Project<'_>>,
     context: Option<&str>,
     search: &Search,
     filter: &PlanFilter,
@@ -16,8 +20,78 @@ pub(crate) fn count(
     if search.literal.is_empty() || search.literal.contains(['\n', '\r']) {
         return Err(Failure::new("`search` is empty or spans lines; give a part of one line"));
     }
+    let listing = project.map(|project| project.tree.list()).unwrap_or_default();
+    if let (Some(project), Some(within)) = (project, &search.within)
+        && deps::is_address(within)
+    {
+        let scope = search.scope()?;
+        // A project may track its packages, or have a `registry/src` of its own.
+        if !listing.files.iter().any(|file| scope.contains(&file.path)) {
+            return count_in_dependency(&project.dependencies(&listing), within, search, filter);
+        }
+    }
+    count_listed(project.map(|project| project.tree), listing, context, search, filter)
+}
+
+fn count_in_dependency(
+    dependencies: &Dependencies<'_>,
+    within: &str,
+    search: &Search,
+    filter: &PlanFilter,
+) -> Result<Tally, Failure> {
+    let refuse = |why: &dyn fmt::Display| {
+        Failure::new(mask_secrets(&format!("cannot search `{within}`: {why}")))
+    };
+    let (package, glob) = dependencies.resolve(within).map_err(|why| refuse(&why))?;
+    let tally = count_in_package(&package, &glob, search, filter)?;
+    if tally.count == 0 && glob.is_empty() {
+        for companion in dependencies.companions(&package) {
+            if let Some(hit) = count_in_package(&companion, "", search, filter)?.hits.first() {
+                return Err(refuse(&format_args!(
+                    "part of its API lives in another package, which has `{}` at {}:{}",
+                    search.literal, hit.source, hit.line
+                )));
+            }
+        }
+    }
+    Ok(tally)
+}
+
+fn count_in_package(
+    package: &Installed,
+    glob: &str,
+    search: &Search,
+    filter: &PlanFilter,
+) -> Result<Tally, Failure> {
+    let mut search = search.clone();
+    let is_anchored = glob.contains('/') && !glob.starts_with('*');
+    search.within = Some(if is_anchored { package.full_path(glob) } else { glob.to_owned() });
     let scope = search.scope()?;
-    let mut listing = tree.map(|tree| tree.list()).unwrap_or_default();
+    let listing = package.list();
+    let paths = listing.files.iter().map(|file| &file.path);
+    let compiled = paths.filter(|path| is_compiled_module(path) && scope.contains(path)).count();
+    let mut tally = count_listed(Some(package.tree()), listing, None, &search, filter)?;
+    // Compiled code may define a name that no text mentions.
+    if tally.count == 0 && search.target == Target::Lines {
+        tally.unread += compiled;
+    }
+    let sources = tally.hits.iter_mut().map(|hit| &mut hit.source).chain(&mut tally.named_file);
+    sources.for_each(|source| *source = package.source(source));
+    Ok(tally)
+}
+
+fn is_compiled_module(path: &str) -> bool {
+    matches!(path.rsplit('.').next(), Some("so" | "pyd" | "node"))
+}
+
+fn count_listed(
+    tree: Option<Tree<'_>>,
+    mut listing: Listing,
+    context: Option<&str>,
+    search: &Search,
+    filter: &PlanFilter,
+) -> Result<Tally, Failure> {
+    let scope = search.scope()?;
     listing.files.retain(|file| scope.contains(&file.path));
     listing.skipped.retain(|skipped| reaches(search, &scope, skipped));
 

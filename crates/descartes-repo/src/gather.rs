@@ -1,52 +1,146 @@
-//! Puts a topic to the context and the repository, and accounts for what was not searched.
+//! Puts a topic to the context, the repository or its dependencies, and accounts for what was not
+//! searched.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use descartes_core::evidence::{Gathered, PlanFilter, Topic};
+use descartes_core::evidence::{Gathered, PlanFilter, Realm, Topic};
 
 use crate::ReadError;
-use crate::files::{Skip, Tree};
-use crate::rank::{self, Candidate, Context, Index};
+use crate::deps::Installed;
+use crate::files::{Listing, Skip, Tree};
+use crate::rank::{self, Candidate, Context, Entry, Index};
+use crate::sources::Project;
 use crate::text::size;
 
+/// One in so many passages for a topic about the project's code may come from a dependency.
+const BORROWED_SHARE: usize = 3;
+
 pub(crate) fn gather(
-    repository: Option<(Tree<'_>, &Index)>,
+    project: Option<Project<'_>>,
     context: Option<&Context>,
     topic: &Topic,
     filter: &PlanFilter,
 ) -> Gathered {
-    let mut gathered = Gathered::default();
-    let mut candidates = Vec::new();
-    let sections = context.map(|context| context.sections(filter));
-    if let Some(sections) = &sections {
-        candidates.extend(sections.iter().map(Candidate::Section));
-        gathered.searched.push("the context".to_owned());
+    let query = topic.query();
+    let sections = context.map(|context| context.sections(filter)).unwrap_or_default();
+    let mut candidates: Vec<_> = sections.iter().map(Candidate::Section).collect();
+    if topic.realm != Realm::Code {
+        let packages =
+            project.map(|project| NamedPackages::of(project, &project.tree.list(), &query));
+        return packages.unwrap_or_default().search(candidates, &query, topic.limit, filter);
     }
-    let (listing, entries);
-    if let Some((tree, index)) = repository {
-        listing = tree.list();
-        entries = index.refresh(tree, &listing.files);
+
+    let mut gathered = Gathered::default();
+    gathered.searched.extend(context.map(|_| "the context".to_owned()));
+    let Some(project @ Project { repository, tree }) = project else {
+        gathered.passages = rank::search(&candidates, &query, topic.limit, filter);
+        return gathered;
+    };
+    let files = Indexed::new(tree, tree.list(), &repository.indexes().project);
+    files.offer(tree, None, &mut candidates, &mut gathered);
+    gathered.passages = rank::search(&candidates, &query, topic.limit, filter);
+
+    // A name that the project never writes may belong to a dependency that the topic names.
+    let absent = rank::absent_names(&candidates, &query);
+    if !absent.is_empty() {
+        let packages = NamedPackages::of(project, &files.listing, &query);
+        let limit = topic.limit.div_ceil(BORROWED_SHARE);
+        let mut borrowed = packages.search(Vec::new(), &query, limit, filter);
+        borrowed.passages.retain(|passage| absent.iter().any(|name| passage.text.contains(name)));
+        if !borrowed.passages.is_empty() {
+            gathered.passages.truncate(topic.limit - borrowed.passages.len());
+            gathered.passages.append(&mut borrowed.passages);
+            gathered.searched.append(&mut borrowed.searched);
+        }
+    }
+    gathered
+}
+
+/// The dependencies that a query names.
+#[derive(Default)]
+struct NamedPackages {
+    installed: Vec<(Installed, Indexed)>,
+    /// Why each of the others cannot be searched.
+    warnings: Vec<String>,
+}
+
+impl NamedPackages {
+    fn of(project: Project<'_>, listing: &Listing, query: &str) -> Self {
+        let mut named = Self::default();
+        for found in project.dependencies(listing).named_in(query) {
+            match found {
+                Ok(package) => {
+                    let index = project.repository.indexes().of_package(package.label());
+                    let files = Indexed::new(package.tree(), package.list(), &index);
+                    named.installed.push((package, files));
+                }
+                Err(why) => named.warnings.push(format!("A dependency was not searched: {why}.")),
+            }
+        }
+        named
+    }
+
+    /// Ranks the packages' files together with other `candidates`.
+    fn search<'a>(
+        &'a self,
+        mut candidates: Vec<Candidate<'a>>,
+        query: &str,
+        limit: usize,
+        filter: &PlanFilter,
+    ) -> Gathered {
+        let mut gathered = Gathered::default();
+        gathered.warnings.clone_from(&self.warnings);
+        for (package, files) in &self.installed {
+            files.offer(package.tree(), Some(package), &mut candidates, &mut gathered);
+        }
+        gathered.passages = rank::search(&candidates, query, limit, filter);
+        gathered
+    }
+}
+
+/// A tree's files, and the index entry of each.
+struct Indexed {
+    listing: Listing,
+    entries: Vec<Arc<Entry>>,
+}
+
+impl Indexed {
+    fn new(tree: Tree<'_>, listing: Listing, index: &Index) -> Self {
+        Self { entries: index.refresh(tree, &listing.files), listing }
+    }
+
+    /// Adds the files that can be ranked to `candidates`, and an account of all to `gathered`.
+    fn offer<'a>(
+        &'a self,
+        tree: Tree<'a>,
+        package: Option<&'a Installed>,
+        candidates: &mut Vec<Candidate<'a>>,
+        gathered: &mut Gathered,
+    ) {
         let mut coverage = Coverage::default();
-        for (file, entry) in listing.files.iter().zip(&entries) {
+        for (file, entry) in self.listing.files.iter().zip(&self.entries) {
             match entry.terms(tree, file) {
                 Ok(terms) => {
                     coverage.ranked += 1;
-                    candidates.push(Candidate::File { tree, file, terms });
+                    candidates.push(Candidate::File { tree, package, file, terms });
                 }
                 Err(error) => coverage.note_unread(&file.path, error),
             }
         }
-        for skipped in &listing.skipped {
+        for skipped in &self.listing.skipped {
             coverage.note_skipped(&skipped.path, &skipped.why);
         }
-        gathered.searched.extend(coverage.summary());
-        gathered.warnings = coverage.warnings();
+        let label = package.map(Installed::label);
+        gathered.searched.extend(coverage.summary(label.as_deref().unwrap_or("the repository")));
+        gathered.warnings.extend(coverage.warnings().into_iter().map(|warning| match &label {
+            Some(label) => format!("In {label}: {warning}"),
+            None => warning,
+        }));
     }
-    gathered.passages = rank::search(&candidates, &topic.query(), topic.limit, filter);
-    gathered
 }
 
-/// How much of a repository a ranked search saw.
+/// How much of a tree a ranked search saw.
 #[derive(Default)]
 struct Coverage<'a> {
     ranked: usize,
@@ -86,14 +180,13 @@ impl<'a> Coverage<'a> {
     }
 
     /// `the repository (212 files; left out: binary 3, secret 1)`, unless it has nothing to search.
-    fn summary(&self) -> Option<String> {
+    fn summary(&self, place: &str) -> Option<String> {
         let files = if self.ranked == 1 { "file" } else { "files" };
         let kinds =
             Vec::from_iter(self.excluded.iter().map(|(kind, count)| format!("{kind} {count}")));
         let left_out = if kinds.is_empty() { "" } else { "; left out: " };
-        (self.ranked > 0).then(|| {
-            format!("the repository ({} {files}{left_out}{})", self.ranked, kinds.join(", "))
-        })
+        (self.ranked > 0)
+            .then(|| format!("{place} ({} {files}{left_out}{})", self.ranked, kinds.join(", ")))
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -3,6 +3,9 @@
 //! [`Sources`] answers an inquiry's lookups: ranked search, whole reads and literal counts. It sees
 //! the files as they are at each call, writes nothing, and masks key-shaped strings in what it returns.
 //!
+//! The source of an installed dependency is evidence too, in its locked version, under the name
+//! `dep:PACKAGE@VERSION/PATH`.
+//!
 //! Ignored files, secret files, plans, binaries, nested repositories and links that leave the root
 //! are never evidence. Every result counts what it left out.
 //!
@@ -30,8 +33,10 @@ mod rank;
 mod repository;
 mod sources;
 mod text;
+mod user;
 
 pub use mask::mask_secrets;
 pub use repository::{RepoError, Repository};
 pub use sources::Sources;
 pub use text::{ReadError, decode, read_text};
+pub use user::UserPaths;

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
-use crate::rank::Index;
+use crate::UserPaths;
+use crate::files::{Kind, Tree};
+use crate::rank::Indexes;
 
 /// Why a folder cannot be opened as a repository.
 #[derive(Debug, thiserror::Error)]
@@ -30,21 +32,31 @@ pub enum RepoError {
 #[derive(Clone)]
 pub struct Repository {
     root: Arc<Path>,
-    index: Arc<Index>,
+    user: Arc<UserPaths>,
+    indexes: Arc<Indexes>,
 }
 
 impl Repository {
-    /// Resolves `root`, and reads nothing in it.
+    /// Resolves `root`, and reads nothing in it. Installed packages and git's global ignore file
+    /// are looked for [where the environment says](UserPaths::from_environment).
     ///
     /// # Errors
     /// If `root` is not a folder.
     pub fn open(root: &Path) -> Result<Self, RepoError> {
+        Self::open_with(root, UserPaths::from_environment())
+    }
+
+    /// [`Repository::open`], with nothing outside `root` in play but what `user` names.
+    ///
+    /// # Errors
+    /// If `root` is not a folder.
+    pub fn open_with(root: &Path, user: UserPaths) -> Result<Self, RepoError> {
         let resolved = fs::canonicalize(root)
             .map_err(|cause| RepoError::Unreachable { root: root.to_owned(), cause })?;
         if !resolved.is_dir() {
             return Err(RepoError::NotAFolder(root.to_owned()));
         }
-        Ok(Self { root: resolved.into(), index: Arc::default() })
+        Ok(Self { root: resolved.into(), user: Arc::new(user), indexes: Arc::default() })
     }
 
     /// The absolute path of the folder, with links resolved.
@@ -52,8 +64,18 @@ impl Repository {
         &self.root
     }
 
-    pub(crate) fn index(&self) -> &Index {
-        &self.index
+    /// The folder's files, less the one at `plan_file`.
+    pub(crate) fn tree<'a>(&'a self, plan_file: Option<&'a str>) -> Tree<'a> {
+        let kind = Kind::Project { user_ignore: self.user.git_ignore.as_deref() };
+        Tree { root: &self.root, plan_file, kind }
+    }
+
+    pub(crate) fn user(&self) -> &UserPaths {
+        &self.user
+    }
+
+    pub(crate) fn indexes(&self) -> &Indexes {
+        &self.indexes
     }
 }
 

@@ -6,10 +6,11 @@ use std::{fmt, fs};
 
 use descartes_core::Failure;
 use descartes_core::evidence::{
-    CONTEXT, Document, Evidence, Gathered, PlanFilter, Realm, Reference, Search, Tally, Topic,
+    CONTEXT, Document, Evidence, Gathered, PlanFilter, Reference, Search, Tally, Topic,
 };
 
-use crate::files::Tree;
+use crate::deps::{self, Dependencies};
+use crate::files::{Listing, Tree};
 use crate::rank::Context;
 use crate::{Repository, check, count, gather, mask_secrets};
 
@@ -52,11 +53,29 @@ impl Sources {
 
     /// The repository's files, less the plan's.
     pub(crate) fn tree(&self) -> Option<Tree<'_>> {
-        Some(Tree { root: self.repository.as_ref()?.root(), plan_file: self.plan_file.as_deref() })
+        Some(self.project()?.tree)
+    }
+
+    fn project(&self) -> Option<Project<'_>> {
+        let repository = self.repository.as_ref()?;
+        Some(Project { repository, tree: repository.tree(self.plan_file.as_deref()) })
     }
 
     pub(crate) fn context_text(&self) -> Option<&str> {
         self.context.as_deref().map(Context::text)
+    }
+}
+
+/// A repository, and its files as one plan may see them.
+#[derive(Clone, Copy)]
+pub(crate) struct Project<'a> {
+    pub(crate) repository: &'a Repository,
+    pub(crate) tree: Tree<'a>,
+}
+
+impl<'a> Project<'a> {
+    pub(crate) fn dependencies(self, listing: &Listing) -> Dependencies<'a> {
+        Dependencies::of(self.tree, listing, self.repository.user())
     }
 }
 
@@ -66,9 +85,7 @@ impl Evidence for Sources {
     }
 
     fn gather(&self, topic: &Topic, filter: &PlanFilter) -> Result<Gathered, Failure> {
-        let repository = self.tree().zip(self.repository.as_ref().map(Repository::index));
-        let repository = repository.filter(|_| topic.realm == Realm::Code);
-        Ok(gather::gather(repository, self.context.as_deref(), topic, filter))
+        Ok(gather::gather(self.project(), self.context.as_deref(), topic, filter))
     }
 
     fn read(&self, source: &str) -> Result<Document, Failure> {
@@ -80,13 +97,21 @@ impl Evidence for Sources {
             let text = self.context_text().ok_or_else(|| refuse(&"no context was given"))?;
             return Ok(Document::new(CONTEXT, mask_secrets(text)));
         }
-        let tree = self.tree().ok_or_else(|| refuse(&"this run has no repository"))?;
-        let file = tree.read(source).map_err(|why| refuse(&why))?;
+        let project = self.project().ok_or_else(|| refuse(&"this run has no repository"))?;
+        let file = match project.tree.read(source) {
+            Ok(file) if !source.starts_with(deps::PREFIX) => file,
+            Err(why) if !deps::is_address(source) => return Err(refuse(&why)),
+            _ => {
+                let dependencies = project.dependencies(&project.tree.list());
+                let (package, path) = dependencies.resolve(source).map_err(|why| refuse(&why))?;
+                package.read(&path).map_err(|why| refuse(&why))?
+            }
+        };
         Ok(Document::new(file.source, mask_secrets(&file.text)))
     }
 
     fn count(&self, search: &Search, filter: &PlanFilter) -> Result<Tally, Failure> {
-        count::count(self.tree(), self.context_text(), search, filter)
+        count::count(self.project(), self.context_text(), search, filter)
     }
 }
 

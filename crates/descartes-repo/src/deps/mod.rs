@@ -1,6 +1,17 @@
-//! The packages that a project depends on.
+//! The packages that a project depends on, and their installed source as evidence.
+//!
+//! A package is reached only by its name, and only in the version that the project locks. Neither
+//! the project's code nor its package manager is ever run.
 
+mod address;
+mod installed;
+mod locate;
 mod manifests;
+mod named;
 mod packages;
+mod site_packages;
 
+pub(crate) use address::{PREFIX, is_address};
+pub(crate) use installed::Installed;
+pub(crate) use locate::{Dependencies, Unavailable};
 pub(crate) use packages::{Ecosystem, Mention, Packages, Standing};

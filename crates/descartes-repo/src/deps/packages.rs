@@ -8,7 +8,7 @@ use super::manifests::Format;
 use crate::files::{Listing, Skip, Tree};
 use crate::read_text;
 
-const LARGEST_MANIFEST_BYTES: usize = 64 << 20;
+pub(super) const LARGEST_MANIFEST_BYTES: usize = 64 << 20;
 
 /// A family of package managers that share names and a way to install.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

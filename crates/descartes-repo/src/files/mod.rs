@@ -6,6 +6,7 @@
 mod ignores;
 mod policy;
 mod resolve;
+mod tracked;
 mod walk;
 
 use std::fs::Metadata;
@@ -15,6 +16,7 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 
 pub(crate) use policy::Skip;
+pub(crate) use resolve::Refusal;
 
 use crate::text::{self, ReadError};
 
@@ -28,6 +30,16 @@ pub(crate) struct Tree<'a> {
     pub(crate) root: &'a Path,
     /// The plan's own file, as a path from the root.
     pub(crate) plan_file: Option<&'a str>,
+    pub(crate) kind: Kind<'a>,
+}
+
+/// Whose files a tree holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind<'a> {
+    /// The project under review, and the ignore file that git applies to all of the user's projects.
+    Project { user_ignore: Option<&'a Path> },
+    /// An installed dependency.
+    Package,
 }
 
 /// Everything under a root at one moment, in order of path.

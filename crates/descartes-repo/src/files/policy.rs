@@ -4,8 +4,8 @@ use std::path::Path;
 
 use descartes_core::evidence::Origin;
 
-use super::Tree;
 use super::ignores::{Ignores, is_repository};
+use super::{Kind, Tree};
 
 /// Why a file or folder is not read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,7 +54,9 @@ impl Tree<'_> {
             Some(Skip::Plan)
         } else if ignores.covers(absolute, is_folder) {
             Some(Skip::Ignored)
-        } else if is_folder && is_repository(absolute) {
+        } else if is_folder
+            && (is_repository(absolute) || (self.kind == Kind::Package && name == "node_modules"))
+        {
             Some(Skip::Nested)
         } else {
             None

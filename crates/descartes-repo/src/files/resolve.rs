@@ -5,7 +5,6 @@ use std::path::{Component, Path, PathBuf};
 
 use descartes_core::evidence::Document;
 
-use super::ignores::Ignores;
 use super::{LARGEST_FILE_BYTES, Skip, Tree};
 use crate::text::{ReadError, read_text};
 
@@ -40,10 +39,10 @@ impl Tree<'_> {
 
     /// Takes the walk's steps down to `path`.
     fn admit(&self, path: &str) -> Result<(), Skip> {
-        let mut ignores = Ignores::above(self.root);
+        let mut ignores = self.outer_ignores();
         let mut absolute = self.root.to_owned();
         for end in path.match_indices('/').map(|(at, _)| at).chain([path.len()]) {
-            ignores = ignores.entering(&absolute);
+            ignores = self.ignores_in(&absolute, &ignores);
             absolute = self.root.join(&path[..end]);
             if let Some(why) = self.refusal(&path[..end], &absolute, absolute.is_dir(), &ignores) {
                 return Err(why);

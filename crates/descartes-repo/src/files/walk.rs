@@ -4,6 +4,7 @@ use std::fs::{self, DirEntry};
 use std::io;
 use std::path::Path;
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::ignores::Ignores;
@@ -13,7 +14,7 @@ impl Tree<'_> {
     /// Lists what is under the root now. No file is opened but those with ignore rules.
     pub(crate) fn list(&self) -> Listing {
         let mut listing = Listing::default();
-        let mut level = vec![Folder { path: String::new(), ignores: Ignores::above(self.root) }];
+        let mut level = vec![Folder { path: String::new(), ignores: self.outer_ignores() }];
         while !level.is_empty() {
             let entries: Vec<_> = level.par_iter().map(|folder| self.entries(folder)).collect();
             level.clear();
@@ -31,6 +32,26 @@ impl Tree<'_> {
         listing
     }
 
+    /// Lists just `paths`, which are sorted, in a tree that has no ignore rules.
+    pub(crate) fn list_only(&self, paths: &[String]) -> Listing {
+        let (files, skipped) = paths.par_iter().cloned().partition_map(|path| {
+            let absolute = self.root.join(&path);
+            let refusal = self.refusal(&path, &absolute, false, &Ignores::default());
+            let why = match (refusal, fs::metadata(&absolute)) {
+                (Some(why), _) => why,
+                (None, Err(_)) => Skip::Unreadable,
+                (None, Ok(metadata)) => match self.link(&absolute) {
+                    Skip::Alias(target) if target == path && metadata.is_file() => {
+                        return Either::Left(File { path, stamp: Stamp::of(&metadata) });
+                    }
+                    why => why,
+                },
+            };
+            Either::Right(Skipped { path, is_folder: false, why })
+        });
+        Listing { files, skipped }
+    }
+
     fn entries(&self, folder: &Folder) -> Vec<Entry> {
         let absolute = self.root.join(&folder.path);
         let Ok(entries) = fs::read_dir(&absolute).and_then(Iterator::collect::<io::Result<Vec<_>>>)
@@ -38,7 +59,7 @@ impl Tree<'_> {
             let path = folder.path.clone();
             return vec![Entry::Skipped(Skipped { path, is_folder: true, why: Skip::Unreadable })];
         };
-        let ignores = folder.ignores.entering(&absolute);
+        let ignores = self.ignores_in(&absolute, &folder.ignores);
         entries.iter().map(|entry| self.classify(&folder.path, entry, &ignores)).collect()
     }
 

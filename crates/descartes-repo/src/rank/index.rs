@@ -13,7 +13,31 @@ use crate::files::{File, Stamp, Tree};
 /// A larger file is left out of ranking.
 const LARGEST_RANKED_BYTES: usize = 4 << 20;
 
-/// The terms of a repository's files, by path.
+/// How many packages keep their index between searches.
+const KEPT_PACKAGES: usize = 24;
+
+/// The index of a repository, and those of the packages last searched.
+#[derive(Default)]
+pub(crate) struct Indexes {
+    pub(crate) project: Index,
+    /// The most recently used is last.
+    packages: Mutex<Vec<(String, Arc<Index>)>>,
+}
+
+impl Indexes {
+    pub(crate) fn of_package(&self, label: String) -> Arc<Index> {
+        let mut packages = self.packages.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = packages.extract_if(.., |(known, _)| *known == label).next();
+        let index = known.map(|(_, index)| index).unwrap_or_default();
+        if packages.len() == KEPT_PACKAGES {
+            packages.remove(0);
+        }
+        packages.push((label, Arc::clone(&index)));
+        index
+    }
+}
+
+/// The terms of a tree's files, by path.
 #[derive(Default)]
 pub(crate) struct Index(Mutex<FxHashMap<String, Arc<Entry>>>);
 

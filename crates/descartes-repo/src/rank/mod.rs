@@ -20,11 +20,12 @@ use descartes_core::evidence::{CONTEXT, Passage, PlanFilter};
 use rayon::prelude::*;
 
 pub(crate) use context::{Context, Section};
-pub(crate) use index::Index;
+pub(crate) use index::{Entry, Index, Indexes};
 pub(crate) use terms::Terms;
 
 use self::query::Query;
 use self::score::Scorer;
+use crate::deps::Installed;
 use crate::files::{File, Tree};
 use crate::mask_secrets;
 
@@ -35,7 +36,13 @@ const REPEAT_WEIGHT: f32 = 0.75;
 
 /// A text that is ranked as a whole.
 pub(crate) enum Candidate<'a> {
-    File { tree: Tree<'a>, file: &'a File, terms: &'a Terms },
+    /// A file of the repository, or else of `package`.
+    File {
+        tree: Tree<'a>,
+        package: Option<&'a Installed>,
+        file: &'a File,
+        terms: &'a Terms,
+    },
     Section(&'a Section),
 }
 
@@ -44,6 +51,15 @@ impl Candidate<'_> {
         match self {
             Self::File { file, .. } => Some(&file.path),
             Self::Section(_) => None,
+        }
+    }
+
+    /// The name by which the text is cited.
+    fn source(&self) -> String {
+        match self {
+            Self::File { package: Some(package), file, .. } => package.source(&file.path),
+            Self::File { package: None, file, .. } => file.path.clone(),
+            Self::Section(_) => CONTEXT.to_owned(),
         }
     }
 
@@ -96,6 +112,12 @@ pub(crate) fn search(
     found.into_iter().take(limit).map(|found| found.passage).collect()
 }
 
+/// The names that `query` writes as code, and that none of `candidates` holds.
+pub(crate) fn absent_names<'q>(candidates: &[Candidate<'_>], query: &'q str) -> Vec<&'q str> {
+    let is_absent = |term| candidates.iter().all(|text| text.terms().usage(term).is_none());
+    query::names(query).filter(|name| terms::Term::of_name(name).is_some_and(is_absent)).collect()
+}
+
 fn passages_of(
     candidate: &Candidate<'_>,
     mut text_score: f32,
@@ -117,7 +139,7 @@ fn passages_of(
             (Cow::Owned(mask_secrets(&filtered).into_owned()), 0, 1)
         }
     };
-    let source = candidate.path().unwrap_or(CONTEXT);
+    let source = &candidate.source();
     let mut weight = scorer.weight(candidate.path());
     let mut text_share = 1.0;
     let is_continued = matches!(candidate, Candidate::Section(section) if !section.is_last);

@@ -66,7 +66,7 @@ fn endings(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The words that are written as code: compound, in back-ticks, called, or alone on a line.
-fn names(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn names(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| {
         line.split_inclusive(|c| !is_word_char(c)).filter_map(move |piece| {
             let word = piece.trim_end_matches(|c| !is_word_char(c));

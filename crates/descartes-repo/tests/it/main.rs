@@ -4,6 +4,7 @@
 
 mod check;
 mod count;
+mod deps;
 mod mask;
 mod project;
 mod read;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use descartes_core::evidence::{Evidence, Gathered, PlanFilter, Realm, Search, Tally, Topic};
-use descartes_repo::{Repository, Sources};
+use descartes_repo::{Repository, Sources, UserPaths};
 use tempfile::TempDir;
 
 pub(crate) const PLAN: &str = "# Billing\n\n- Call the existing settle_invoice helper on payment.\n\
@@ -18,10 +18,17 @@ pub(crate) struct Project {
 impl Project {
     pub(crate) fn with(files: &[(&str, &str)]) -> Self {
         let folder = TempDir::new().unwrap();
-        let sources = Sources::new(Some(Repository::open(folder.path()).unwrap()));
+        let sources =
+            Sources::new(Some(Repository::open_with(folder.path(), UserPaths::default()).unwrap()));
         let project = Self { folder, sources };
         files.iter().for_each(|(path, text)| project.write(path, text));
         project
+    }
+
+    /// The same folder, for a user whose tools keep their files at `user`.
+    pub(crate) fn for_user(mut self, user: UserPaths) -> Self {
+        self.sources = Sources::new(Repository::open_with(self.folder.path(), user).ok());
+        self
     }
 
     pub(crate) fn path(&self, path: &str) -> PathBuf {

@@ -1,7 +1,7 @@
 //! What may be read, and why not.
 
 use descartes_core::evidence::Evidence;
-use descartes_repo::{Repository, Sources};
+use descartes_repo::{Repository, Sources, UserPaths};
 
 use crate::project::{Project, gather, random};
 
@@ -80,8 +80,8 @@ fn rules_above_the_root_hold_only_inside_a_git_repository() {
         ("app/a.gen", "x"),
         ("scratch/a.gen", "x"),
     ]);
-    let is_read =
-        |root: &str| Sources::new(Repository::open(&project.path(root)).ok()).read("a.gen").is_ok();
+    let open = |root: &str| Repository::open_with(&project.path(root), UserPaths::default());
+    let is_read = |root: &str| Sources::new(open(root).ok()).read("a.gen").is_ok();
     assert!(is_read("app"));
     project.write(".git/info/exclude", "private.rs");
     project.write("private.rs", "x");
@@ -110,4 +110,45 @@ fn a_key_in_code_or_context_is_counted_and_never_shown() {
     let shown = format!("{shown:?}");
     assert_eq!(shown.matches("connect('[masked]')").count(), 6);
     assert!(!shown.contains(&key));
+}
+
+#[test]
+fn the_users_own_ignore_file_holds() {
+    let home = Project::with(&[("ignore", "*.private")]);
+    let project = Project::with(&[(".git/HEAD", ""), ("notes.private", "x")]);
+    assert!(project.sources.read("notes.private").is_ok());
+    let mut user = UserPaths::default();
+    user.git_ignore = Some(home.path("ignore"));
+    assert!(project.for_user(user).refusal("notes.private").contains("ignored"));
+}
+
+#[test]
+fn a_tracked_file_is_evidence_even_if_a_rule_matches_it() {
+    let long = format!("build/{}.rs", "a".repeat(150));
+    let tracked = [".env", "a.gen", &long, "build/deep/kept.rs"];
+    let untracked = ["b.gen", "build/deep/out.rs", "build/deeper/out.rs"];
+    for (version, hash) in [("2", "sha1"), ("3", "sha256"), ("4", "sha1")] {
+        let project = Project::with(&[(".gitignore", "*.gen\nbuild/\n.env")]);
+        tracked.iter().chain(&untracked).for_each(|path| project.write(path, "needle"));
+        let git = |args: &[&str]| {
+            let mut git = std::process::Command::new("git");
+            git.env_clear().envs(std::env::vars_os().filter(|(name, _)| name == "PATH"));
+            assert!(
+                git.current_dir(project.path("")).args(args).output().unwrap().status.success()
+            );
+        };
+        git(&["init", "--object-format", hash]);
+        git(&[&["add", "--force"], &tracked[..]].concat());
+        // Only an entry like this one has the longer form that version 3 brought.
+        git(&["add", if version == "2" { "--" } else { "--intent-to-add" }, ".gitignore"]);
+        git(&["update-index", "--index-version", version]);
+
+        let hits = project.count("needle", None).hits;
+        assert_eq!(Vec::from_iter(hits.iter().map(|hit| &hit.source)), tracked[1..]);
+        assert!(project.sources.read("build/deep/kept.rs").is_ok());
+        assert!(project.refusal("build/deep/out.rs").contains("ignored"));
+        assert!(project.refusal(".env").contains("secret"));
+        project.write(".git/index", b"DIRC\0\0\0\x04\xFF\xFF\xFF\xFFcut short");
+        assert_eq!(project.count("needle", None).count, 0);
+    }
 }

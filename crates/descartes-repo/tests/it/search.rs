@@ -112,13 +112,13 @@ fn copies_of_the_plan_neither_show_nor_crowd_out_code() {
 }
 
 #[test]
-fn the_world_is_only_the_context() {
+fn the_context_is_shown_for_the_world_but_is_no_place_to_look() {
     let project = Project::with(&[("a.rs", "quota")]);
     let topic = Topic::new(Realm::World, "quota", 3);
     let world = |sources: &Sources| sources.gather(&topic, &PlanFilter::default()).unwrap();
     assert!(world(&project.sources).searched.is_empty());
     let gathered = world(&project.sources.clone().with_context("The quota is 5."));
-    assert_eq!((gathered.searched, gathered.passages.len()), (vec!["the context".to_owned()], 1));
+    assert_eq!((gathered.searched, gathered.passages.len()), (vec![], 1));
     assert!(gather(&Sources::new(None).with_context(" \n"), "quota").searched.is_empty());
     assert!(Project::with(&[]).gather("quota").searched.is_empty());
 }
