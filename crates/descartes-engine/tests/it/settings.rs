@@ -91,3 +91,53 @@ fn an_env_file_gives_keys_that_are_never_printed() {
     let missing = Settings::from_env(Some(&project.path("absent.env"))).unwrap_err();
     assert!(missing.to_string().contains("absent.env"));
 }
+
+/// The model and the panel that a `.env` file of these bytes gives, and its warnings.
+fn saved(bytes: &[u8]) -> (String, Vec<String>, Vec<String>) {
+    let project = Project::new();
+    std::fs::write(project.path("saved.env"), bytes).unwrap();
+    let settings = Settings::from_env(Some(&project.path("saved.env"))).unwrap();
+    (settings.model.unwrap_or_default(), settings.panel_models, settings.warnings)
+}
+
+#[test]
+fn an_env_file_is_read_in_any_editor_s_encoding() {
+    let text = "DESCARTES_MODEL=modèle\r\n\r\n# café\r\nDESCARTES_PANEL_MODELS=a,b";
+    let marked = format!("\u{feff}{text}");
+    let encodings: [Vec<u8>; 5] = [
+        text.into(),
+        marked.clone().into(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        text.chars().map(|letter| letter as u8).collect(),
+    ];
+    for bytes in encodings {
+        assert_eq!(saved(&bytes), ("modèle".into(), vec!["a".into(), "b".into()], vec![]));
+    }
+}
+
+#[test]
+fn an_env_file_s_values_are_read_as_they_were_meant() {
+    let lines = [
+        ("export DESCARTES_MODEL = \"one\" # the best", "one"),
+        ("  DESCARTES_MODEL=one  ", "one"),
+        ("DESCARTES_MODEL=one two # it's a comment", "one two"),
+        ("DESCARTES_MODEL='o$ne#'", "o$ne#"),
+        ("DESCARTES_MODEL=“one”", "one"),
+        (r"DESCARTES_MODEL=C:\new\one.gguf", r"C:\new\one.gguf"),
+        (r#"DESCARTES_MODEL="C:\new folder\""#, r"C:\new folder\"),
+        ("DESCARTES_MODEL=old\nDESCARTES_MODEL=new", "new"),
+        ("MY_FAMILY=one\nDESCARTES_MODEL=${MY_FAMILY}-large", "one-large"),
+        ("DESCARTES_MODEL=${DESCARTES_MODEL}", ""),
+    ];
+    for (text, model) in lines {
+        assert_eq!(saved(text.as_bytes()), (model.into(), vec![], vec![]), "{text}");
+    }
+    assert_eq!(saved(b"DESCARTES_PANEL_MODELS=a, b").1, ["a", "b"]);
+}
+
+#[test]
+fn a_stray_quote_costs_only_its_own_line() {
+    let (model, _, warnings) = saved(b"# keys\nDESCARTES_PANEL_MODELS=\"a\nDESCARTES_MODEL=one\n");
+    assert!(model == "one" && warnings[0].starts_with("line 2 of"), "{warnings:?}");
+}

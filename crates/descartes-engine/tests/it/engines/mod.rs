@@ -1,1 +1,11 @@
-//! Each engine, and the web search.
+//! Every engine, the web, the evidence outside a run, and the doctor.
+
+mod choice;
+mod doctor;
+mod evidence;
+mod ground;
+mod panel;
+mod sampling;
+pub(crate) mod script;
+mod secrets;
+mod web;
