@@ -10,11 +10,13 @@ use tokio::sync::Semaphore;
 
 use super::Services;
 use super::models::Seats;
-use crate::Error;
 use crate::run::Run;
+use crate::{Error, memory};
 
 pub(super) struct Responder {
     services: Arc<Services>,
+    /// The run as its drive began.
+    run: Arc<Run>,
     seats: Seats,
     sources: Arc<Sources>,
     /// A lookup that has started cannot be stopped, so the rest wait here, where they can be.
@@ -29,8 +31,9 @@ impl Responder {
         sampler: Option<Arc<dyn Reasoner>>,
     ) -> Result<Self, Error> {
         let seats = services.models.seats(run.setup().engine, &services.settings, sampler)?;
-        let run = run.clone();
+        let run = Arc::new(run.clone());
         Ok(Self {
+            run: Arc::clone(&run),
             seats,
             sources: Arc::new(services.blocking(move |services| services.sources(&run)).await?),
             lookups: Semaphore::new(services.settings.concurrency.max(1)),
@@ -69,9 +72,11 @@ impl Responder {
 
     async fn look_up_locally(&self, lookup: Lookup) -> Result<Reply, Failure> {
         let _turn = self.lookups.acquire().await;
-        let sources = Arc::clone(&self.sources);
-        let answer =
-            move |services: &Services| Ok(services.mask.evidence(lookup.answer_from(&*sources)));
+        let (run, sources) = (Arc::clone(&self.run), Arc::clone(&self.sources));
+        let answer = move |services: &Services| {
+            let remembered = memory::answer(services, &run, &lookup);
+            Ok(services.mask.evidence(remembered.unwrap_or_else(|| lookup.answer_from(&*sources))))
+        };
         self.services.blocking(answer).await.map_err(Failure::new)
     }
 
