@@ -9,7 +9,8 @@ use crate::support::*;
 
 const LINE: &str = "const MAX_RETRIES: u32 = 3;";
 
-/// `votes` gives each model's verdict. Any other model is retired.
+/// `votes` gives each model's verdict. One that `RETIRES` is gone once it has raised, and any
+/// other model from the start.
 async fn run(models: &str, votes: &'static [(&str, &str)]) -> Report {
     let vote = |request: &Request| {
         let name: Value = body(request)["model"].take();
@@ -18,6 +19,7 @@ async fn run(models: &str, votes: &'static [(&str, &str)]) -> Report {
     let doubt = doubt("code", "Are retries bounded?", "Retries have a maximum.");
     let member = model(doubt, move |request| citing(vote(request).unwrap(), "src/http.rs", LINE));
     let server = serve(move |request: &Request| match vote(request) {
+        Some("RETIRES") if prompt(request).contains(LINE) => ResponseTemplate::new(404),
         Some(_) => member(request),
         None => ResponseTemplate::new(404),
     })
@@ -35,12 +37,16 @@ async fn a_majority_with_receipts_settles() {
 
 #[tokio::test]
 async fn one_vote_of_three_settles_nothing_and_the_missing_are_named() {
-    let report = run("ash,birch,cedar", &[("ash", "CONFIRMED")]).await;
-    assert_ne!(report.doubt_log[0].status, Status::Confirmed);
-    assert!(!report.verdict().proceed);
-    let warnings = report.warnings.join("\n");
-    for name in ["birch", "cedar", "DESCARTES_PANEL_MODELS"] {
-        assert!(warnings.contains(name), "{name} is not in: {warnings}");
+    let from_the_start = &[("ash", "CONFIRMED")][..];
+    let when_judging = &[("ash", "CONFIRMED"), ("birch", "RETIRES"), ("cedar", "RETIRES")][..];
+    for votes in [from_the_start, when_judging] {
+        let report = run("ash,birch,cedar", votes).await;
+        assert!(report.knowledge_base.is_empty() && !report.verdict().proceed);
+        assert_eq!(report.open_doubts + report.unexamined.len(), 1, "{report:#?}");
+        let warnings = report.warnings.join("\n");
+        for name in ["birch", "cedar", "DESCARTES_PANEL_MODELS"] {
+            assert!(warnings.contains(name), "{name} is not in: {warnings}");
+        }
     }
 }
 
