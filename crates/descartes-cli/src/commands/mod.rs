@@ -3,6 +3,7 @@
 mod answer;
 mod check;
 mod completions;
+mod doctor;
 mod doubt;
 mod ground;
 pub(crate) mod hook;
@@ -47,6 +48,8 @@ pub(crate) enum Command {
     Runs(runs::Args),
     /// List, export or forget remembered findings and decisions
     Memory(memory::Args),
+    /// Check the set-up: engine, keys, models, repository and store
+    Doctor(doctor::Args),
     /// Gate a plan, as Claude Code's PreToolUse hook on ExitPlanMode
     Hook(hook::Args),
     /// Print a completion script for a shell
@@ -67,6 +70,7 @@ impl Command {
             Self::Ground(args) => ground::run(args, app).await,
             Self::Runs(args) => runs::run(args, app).await,
             Self::Memory(args) => memory::run(args, app).await,
+            Self::Doctor(args) => doctor::run(args, app).await,
             Self::Hook(args) => Ok(hook::run(args, app).await),
             Self::Completions(args) => completions::run(&args),
         }

@@ -1,0 +1,62 @@
+//! `descartes doctor`
+
+use anyhow::Result;
+use descartes_engine::{Area, Caller, Diagnosis, Health};
+
+use super::sheet::{BAD, CAUTION, FAINT, GOOD, STRONG, Sheet, counted};
+use crate::app::App;
+use crate::exit::Exit;
+use crate::output;
+use crate::render::Format;
+
+#[derive(clap::Args)]
+#[command(after_help = "Each configured model, and Exa, is sent one short, fixed question.")]
+pub(crate) struct Args {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
+    let diagnosis = app.descartes.doctor(&Caller::command_line()).await;
+    match args.format {
+        Format::Text => sheet(&diagnosis).print()?,
+        Format::Json => output::print_json(&diagnosis.to_json())?,
+    }
+    Ok(Exit::clear_if(diagnosis.is_healthy()))
+}
+
+fn sheet(diagnosis: &Diagnosis) -> Sheet {
+    let mut sheet = Sheet::new();
+    for checks in diagnosis.checks.chunk_by(|a, b| a.area == b.area) {
+        sheet.heading(STRONG, title(checks[0].area));
+        for check in checks {
+            let (style, mark) = match check.health {
+                Health::Ok => (GOOD, "  ✓ "),
+                Health::Problem { .. } => (BAD, "  ✗ "),
+                _ => (FAINT, "  - "),
+            };
+            sheet.item(style, mark, &format!("{}: {}", check.name, check.detail));
+            if let Some(remedy) = check.remedy() {
+                sheet.item(CAUTION, "    fix: ", remedy);
+            }
+        }
+    }
+    match diagnosis.checks.iter().filter(|check| check.remedy().is_some()).count() {
+        0 => sheet.heading(GOOD, "No problems found."),
+        count => sheet.heading(BAD, &format!("{} found.", counted(count, "problem"))),
+    }
+    sheet
+}
+
+fn title(area: Area) -> &'static str {
+    match area {
+        Area::Engine => "Engine",
+        Area::Key => "Keys",
+        Area::Model => "Models",
+        Area::Web => "Web search",
+        Area::Root => "Repository",
+        Area::Store => "Store",
+        _ => "Settings",
+    }
+}
