@@ -1,7 +1,7 @@
 //! What cargo knows about the workspace.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -41,7 +41,8 @@ pub(crate) enum Profile {
     Release,
 }
 
-fn cargo() -> Command {
+/// The cargo that is running this chore.
+pub(crate) fn cargo() -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     // `cargo run` describes this package in variables that some build scripts watch. Passing them
     // on would rebuild those crates, and again on the next plain build.
@@ -52,6 +53,11 @@ fn cargo() -> Command {
         }
     }
     command
+}
+
+/// The top of this checkout.
+pub(crate) fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the workspace")
 }
 
 pub(crate) fn workspace() -> Result<Workspace> {

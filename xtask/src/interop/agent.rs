@@ -7,18 +7,18 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-const SOURCE: &str = "src/http.rs";
+pub(super) const SOURCE: &str = "src/http.rs";
 const TRUTH: &str = "pub const MAX_RETRIES: u32 = 3;";
-const WRONG: &str = "allows five retries";
-const RIGHT: &str = "allows three retries";
-const MOST_CALLS: usize = 8;
+pub(super) const WRONG: &str = "allows five retries";
+pub(super) const RIGHT: &str = "allows three retries";
+pub(super) const MOST_CALLS: usize = 8;
 
-pub(super) fn write_repository(root: &Path) -> Result<()> {
+pub(crate) fn write_repository(root: &Path) -> Result<()> {
     fs::create_dir_all(root.join("src"))?;
     Ok(fs::write(root.join(SOURCE), format!("//! The HTTP client.\n\n{TRUTH}\n"))?)
 }
 
-fn plan(assumption: &str) -> String {
+pub(super) fn plan(assumption: &str) -> String {
     format!(
         "# Log retries\n\n1. `MAX_RETRIES` in `{SOURCE}` {assumption}: log each one.\n\
          2. Warn after the last.\n"
@@ -27,13 +27,13 @@ fn plan(assumption: &str) -> String {
 
 /// A tool call.
 #[derive(Serialize)]
-pub(super) struct Call {
-    pub(super) name: &'static str,
-    pub(super) arguments: Value,
+pub(crate) struct Call {
+    pub(crate) name: &'static str,
+    pub(crate) arguments: Value,
 }
 
 /// The call that follows the results so far, or `None` when the run has ended as it should.
-pub(super) fn next_call(results: &[Value]) -> Result<Option<Call>> {
+pub(crate) fn next_call(results: &[Value]) -> Result<Option<Call>> {
     let call = |name, arguments| Ok(Some(Call { name, arguments }));
     let Some(last) = results.last() else {
         return call("doubt", json!({"prompt": plan(WRONG)}));
@@ -63,26 +63,31 @@ pub(super) fn next_call(results: &[Value]) -> Result<Option<Call>> {
 fn reply(task: &Value, has_raised: bool) -> Result<Value> {
     let reply = match task["kind"].as_str() {
         Some("raise") if has_raised => json!({"doubts": []}),
-        Some("raise") => json!({
-            "doubts": [{
-                "key": "retries",
-                "operator": "assumption",
-                "kind": "code",
-                "impact": "high",
-                "doubt": "Does MAX_RETRIES allow five retries?",
-                "claim": "MAX_RETRIES allows five retries",
-                "about": WRONG,
-                "answer": {
-                    "status": "REFUTED",
-                    "resolution": "It allows three.",
-                    "citations": [{"source": SOURCE, "quote": TRUTH}],
-                },
-            }],
-            "edits": [{"find": WRONG, "replace": RIGHT, "because": ["retries"]}],
-        }),
+        Some("raise") => refutation(),
         _ => bail!("a doubt that came with its answer and edit left more to do: {task}"),
     };
     Ok(json!({"task": task["id"], "reply": reply}))
+}
+
+/// A first reply to `raise`: the false assumption, with its answer and its edit.
+pub(super) fn refutation() -> Value {
+    json!({
+        "doubts": [{
+            "key": "retries",
+            "operator": "assumption",
+            "kind": "code",
+            "impact": "high",
+            "doubt": "Does MAX_RETRIES allow five retries?",
+            "claim": "MAX_RETRIES allows five retries",
+            "about": WRONG,
+            "answer": {
+                "status": "REFUTED",
+                "resolution": "It allows three.",
+                "citations": [{"source": SOURCE, "quote": TRUTH}],
+            },
+        }],
+        "edits": [{"find": WRONG, "replace": RIGHT, "because": ["retries"]}],
+    })
 }
 
 fn check_report(report: &Value) -> Result<()> {

@@ -48,7 +48,7 @@ fn whole_run(peers: &Peers, sandbox: &Sandbox, settings: &[(&str, &str)]) -> Res
         let results = messages_api::tool_results(request).map(seen).collect::<Result<Vec<_>>>()?;
         let call = agent::next_call(&results)?;
         has_ended = call.is_none();
-        Ok(call.map_or(Turn::End, |call| Turn::UseTool {
+        Ok(call.map_or(Turn::Say("Done.".into()), |call| Turn::UseTool {
             name: format!("mcp__descartes__{}", call.name),
             input: call.arguments,
         }))
@@ -58,7 +58,7 @@ fn whole_run(peers: &Peers, sandbox: &Sandbox, settings: &[(&str, &str)]) -> Res
 }
 
 /// A tool's result as the model sees it.
-fn seen(block: &Value) -> Result<Value> {
+pub(super) fn seen(block: &Value) -> Result<Value> {
     let content = &block["content"];
     ensure!(block["is_error"] != true, "the model was shown an error: {content}");
     let text = content.as_str().or(content[0]["text"].as_str()).unwrap_or_default();

@@ -12,7 +12,7 @@ use crate::process::Running;
 /// What the model does next.
 pub(super) enum Turn {
     UseTool { name: String, input: Value },
-    End,
+    Say(String),
 }
 
 pub(super) struct MessagesApi(Server);
@@ -62,12 +62,21 @@ impl MessagesApi {
 
 /// The `tool_result` blocks of a request: all that the model has been shown of its calls.
 pub(super) fn tool_results(request: &Value) -> impl Iterator<Item = &Value> {
-    items(&request["messages"])
-        .flat_map(|message| items(&message["content"]))
-        .filter(|block| block["type"] == "tool_result")
+    blocks(request, "tool_result")
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
+/// The `tool_use` blocks of a request: the calls that the model has made.
+pub(super) fn tool_uses(request: &Value) -> impl Iterator<Item = &Value> {
+    blocks(request, "tool_use")
+}
+
+fn blocks<'a>(request: &'a Value, kind: &'a str) -> impl Iterator<Item = &'a Value> {
+    items(&request["messages"])
+        .flat_map(|message| items(&message["content"]))
+        .filter(move |block| block["type"] == kind)
+}
+
+pub(super) fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
@@ -78,9 +87,9 @@ fn stream(number: u32, model: &Value, turn: Turn) -> String {
             json!({"type": "input_json_delta", "partial_json": input.to_string()}),
             "tool_use",
         ),
-        Turn::End => (
+        Turn::Say(text) => (
             json!({"type": "text", "text": ""}),
-            json!({"type": "text_delta", "text": "Done."}),
+            json!({"type": "text_delta", "text": text}),
             "end_turn",
         ),
     };

@@ -1,12 +1,13 @@
 //! Whole runs through real MCP clients.
 //!
 //! One scripted [`agent`] makes the calls and judges the results. A client only carries them, and
-//! the [`tap`] records which protocol revision it spoke.
+//! the [`tap`] records which protocol revision it spoke. The [`plugin`] has checks of its own.
 
-mod agent;
+pub(crate) mod agent;
 mod claude_code;
 mod messages_api;
 mod peers;
+mod plugin;
 mod sandbox;
 mod sdk;
 pub(crate) mod tap;
@@ -29,18 +30,35 @@ const LEGACY: &str = "2025-11-25";
 const PATIENCE: Duration = Duration::from_secs(120);
 
 const CHECKS: &[Check] = &[
-    Check { name: "claude-code", revision: MODERN, run: claude_code::by_default },
-    Check { name: "claude-code-legacy", revision: LEGACY, run: claude_code::with_legacy_handshake },
-    Check { name: "typescript-v2", revision: MODERN, run: sdk::typescript_v2 },
-    Check { name: "typescript-v1", revision: LEGACY, run: sdk::typescript_v1 },
-    Check { name: "python", revision: MODERN, run: sdk::python },
+    Check::on(MODERN, "claude-code", claude_code::by_default),
+    Check::on(LEGACY, "claude-code-legacy", claude_code::with_legacy_handshake),
+    Check::on(MODERN, "typescript-v2", sdk::typescript_v2),
+    Check::on(LEGACY, "typescript-v1", sdk::typescript_v1),
+    Check::on(MODERN, "python", sdk::python),
+    Check::untapped("plugin-validates", plugin::validates),
+    Check::untapped("plugin-skill", plugin::skill::reaches_a_verdict),
+    Check::untapped("plugin-gate", plugin::gate::sends_back_a_false_path),
+    Check::untapped("plugin-gate-full", plugin::gate::sends_back_an_undoubted_plan),
+    Check::untapped("plugin-without-binary", plugin::gate::says_how_to_install),
 ];
 
 struct Check {
     name: &'static str,
-    /// The revision on which every tool call must travel.
-    revision: &'static str,
-    run: fn(&Peers, &Sandbox) -> Result<()>,
+    /// The revision on which every tool call must travel, where the tap is there to see it.
+    revision: Option<&'static str>,
+    run: Run,
+}
+
+type Run = fn(&Peers, &Sandbox) -> Result<()>;
+
+impl Check {
+    const fn on(revision: &'static str, name: &'static str, run: Run) -> Self {
+        Self { name, revision: Some(revision), run }
+    }
+
+    const fn untapped(name: &'static str, run: Run) -> Self {
+        Self { name, revision: None, run }
+    }
 }
 
 #[derive(clap::Args)]
@@ -89,11 +107,15 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     for Check { name, revision, run } in checks {
         let start = Instant::now();
         let sandbox = Sandbox::new(&xtask, &server)?;
-        match run(&peers, &sandbox).and_then(|()| tap::expect_revision(&sandbox.wire(), revision)) {
-            Ok(()) => println!("ok      {name} on {revision} ({:.1?})", start.elapsed()),
+        let outcome = run(&peers, &sandbox).and_then(|()| {
+            revision.map_or(Ok(()), |revision| tap::expect_revision(&sandbox.wire(), revision))
+        });
+        let on = revision.map(|revision| format!(" on {revision}")).unwrap_or_default();
+        match outcome {
+            Ok(()) => println!("ok      {name}{on} ({:.1?})", start.elapsed()),
             Err(error) => {
                 failed += 1;
-                println!("FAILED  {name} on {revision}: {error:#}");
+                println!("FAILED  {name}{on}: {error:#}");
                 println!("        its files are kept in {}", sandbox.keep().display());
             }
         }

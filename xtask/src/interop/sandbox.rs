@@ -54,6 +54,13 @@ impl Sandbox {
         })
     }
 
+    /// Puts the server where a user's install would: as `descartes`, in the folder `bin`.
+    pub(super) fn install_server(&self) -> Result<()> {
+        fs::create_dir(self.path("bin"))?;
+        fs::copy(&self.server, self.path("bin/descartes"))?;
+        Ok(())
+    }
+
     /// Leaves the folders on disk, to look into a failure.
     pub(super) fn keep(self) -> PathBuf {
         self.folder.keep()

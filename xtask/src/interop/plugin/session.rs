@@ -1,0 +1,141 @@
+//! A session of Claude Code in plan mode, with a scripted model and a scripted user.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{ChildStdin, ChildStdout, Stdio};
+use std::thread;
+
+use anyhow::{Context, Result, anyhow, bail};
+use regex::Regex;
+use serde_json::{Map, Value, json};
+
+use crate::interop::messages_api::{self, MessagesApi, Turn};
+use crate::interop::{Peers, Sandbox, claude_code};
+use crate::process::Running;
+
+/// The model's last words, on which the user leaves. Its earlier turns end to wait for an agent.
+const FAREWELL: &str = "That is all.";
+
+/// Every approval goes to the user, to be counted, and none to auto mode's remote classifier.
+const SETTINGS: &str = r#"{"permissions": {"disableAutoMode": "disable"}}"#;
+
+pub(super) struct Session<'a> {
+    /// What the user types.
+    pub(super) prompt: &'a str,
+    /// `DESCARTES_GATE`; empty for the default.
+    pub(super) gate: &'a str,
+}
+
+/// What the user was shown.
+#[derive(Default)]
+pub(super) struct Shown {
+    /// Each tool that waited for the user, with its input.
+    prompts: Vec<(String, Value)>,
+    /// The messages of hooks.
+    pub(super) notices: Vec<String>,
+}
+
+impl Shown {
+    /// The tools that waited for the user, in order.
+    pub(super) fn asked_about(&self) -> Vec<&str> {
+        self.prompts.iter().map(|(tool, _)| tool.as_str()).collect()
+    }
+
+    /// The plans that the user was asked to approve.
+    pub(super) fn plans(&self) -> Vec<&str> {
+        self.prompts.iter().filter_map(|(_, input)| input["plan"].as_str()).collect()
+    }
+}
+
+impl Session<'_> {
+    /// Installs the plugin and runs until `model` takes its [`leave`].
+    pub(super) fn run(
+        &self,
+        peers: &Peers,
+        sandbox: &Sandbox,
+        model: impl FnMut(&Value) -> Result<Turn>,
+    ) -> Result<Shown> {
+        super::install(peers, sandbox)?;
+        let api = MessagesApi::start()?;
+        let mut claude = Running::spawn(
+            claude_code::command(peers, sandbox, &api)
+                .env("PATH", format!("{}:/usr/bin:/bin", sandbox.path("bin").display()))
+                .env("DESCARTES_GATE", self.gate)
+                .args(["-p", "--input-format=stream-json", "--output-format=stream-json"])
+                .args(["--verbose", "--include-hook-events", "--settings", SETTINGS])
+                .args(["--permission-mode=plan", "--permission-prompt-tool=stdio"])
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped()),
+        )?;
+        let mut input = claude.0.stdin.take().context("no pipe to Claude Code")?;
+        let output = claude.0.stdout.take().context("no pipe from Claude Code")?;
+        let record = File::create(sandbox.path("claude-code.jsonl"))?;
+
+        let message = json!({"role": "user", "content": self.prompt});
+        writeln!(input, "{}", json!({"type": "user", "message": message}))?;
+        let user = thread::spawn(move || play_user(output, input, record));
+        api.serve(claude, model)?;
+        user.join().map_err(|_| anyhow!("the scripted user panicked"))?
+    }
+}
+
+/// A user who approves everything, and picks the last option of every question.
+fn play_user(output: ChildStdout, mut input: ChildStdin, mut record: File) -> Result<Shown> {
+    let mut shown = Shown::default();
+    let mut lines = BufReader::new(output).lines();
+    while let Some(line) = lines.next().transpose()? {
+        writeln!(record, "{line}")?;
+        let event: Value = serde_json::from_str(&line)?;
+        if event["type"] == "control_request" {
+            let request = &event["request"];
+            let tool = request["tool_name"].as_str().context("the request names no tool")?;
+            shown.prompts.push((tool.into(), request["input"].clone()));
+            let response = json!({
+                "subtype": "success",
+                "request_id": event["request_id"],
+                "response": {"behavior": "allow", "updatedInput": answered(&request["input"])},
+            });
+            writeln!(input, "{}", json!({"type": "control_response", "response": response}))?;
+        } else if event["subtype"] == "hook_response" {
+            let printed = event["stdout"].as_str().unwrap_or_default();
+            let printed: Value = serde_json::from_str(printed).unwrap_or_default();
+            shown.notices.extend(printed["systemMessage"].as_str().map(String::from));
+        } else if event["result"] == FAREWELL {
+            drop(input);
+            lines.for_each(drop);
+            return Ok(shown);
+        }
+    }
+    bail!("Claude Code stopped before the script's end")
+}
+
+fn answered(input: &Value) -> Value {
+    let answers: Map<_, _> = messages_api::items(&input["questions"])
+        .filter_map(|question| {
+            let choice = messages_api::items(&question["options"]).last()?;
+            Some((question["question"].as_str()?.into(), choice["label"].clone()))
+        })
+        .collect();
+    let mut input = input.clone();
+    if !answers.is_empty() {
+        input["answers"] = answers.into();
+    }
+    input
+}
+
+/// Ends the session.
+pub(super) fn leave() -> Turn {
+    Turn::Say(FAREWELL.into())
+}
+
+/// Writes `plan` to the file that plan mode has named.
+pub(super) fn write_plan(request: &Value, plan: &str) -> Result<Turn> {
+    let messages = request["messages"].to_string();
+    let file = Regex::new(r"/\S+/plans/[\w-]+\.md")?.find(&messages);
+    let file = file.context("plan mode named no plan file")?.as_str();
+    Ok(Turn::UseTool { name: "Write".into(), input: json!({"file_path": file, "content": plan}) })
+}
+
+pub(super) fn exit_plan_mode() -> Turn {
+    Turn::UseTool { name: "ExitPlanMode".into(), input: json!({}) }
+}
