@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use descartes_repo::{Repository, Sources};
+use descartes_repo::{Repository, Sources, UserPaths};
 
 use super::models::Models;
 use super::web::Web;
@@ -64,7 +64,11 @@ impl Services {
         let index = recent.iter().position(|(known, _)| known == root);
         let repository = match index.and_then(|index| recent.remove(index)) {
             Some((_, repository)) => repository,
-            None => Repository::open(root).map_err(|cause| Error::invalid("root", cause))?,
+            None => {
+                let user =
+                    self.settings.user_paths.clone().unwrap_or_else(UserPaths::from_environment);
+                Repository::open_with(root, user).map_err(|cause| Error::invalid("root", cause))?
+            }
         };
         recent.push_front((root.to_path_buf(), repository.clone()));
         recent.truncate(REPOSITORIES);

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use descartes_core::limits;
+use descartes_repo::UserPaths;
 use etcetera::BaseStrategy;
 use secrecy::SecretString;
 
@@ -95,6 +96,8 @@ pub struct Settings {
     pub(crate) declines_root: bool,
     pub(crate) user_home: Option<PathBuf>,
     pub(crate) plans_folder: Option<PathBuf>,
+    /// Where installed packages are; `None` asks the environment when a repository is opened.
+    pub(crate) user_paths: Option<UserPaths>,
 }
 
 impl Settings {
@@ -124,11 +127,16 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Reads only these variables. There is no store unless they include `DESCARTES_HOME`.
+    /// Reads only these variables. There is no store unless they include `DESCARTES_HOME`, and
+    /// Cargo's and Go's packages are found only through `CARGO_HOME` and `GOMODCACHE`.
     pub fn from_vars(
         vars: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
     ) -> Self {
-        Self::resolve(Vars::new(vars.into_iter().map(|(name, value)| (name.into(), value.into()))))
+        let vars = Vars::new(vars.into_iter().map(|(name, value)| (name.into(), value.into())));
+        let mut user_paths = UserPaths::default();
+        user_paths.cargo_home = vars.path("CARGO_HOME");
+        user_paths.go_modules = vars.path("GOMODCACHE");
+        Self { user_paths: Some(user_paths), ..Self::resolve(vars) }
     }
 
     fn resolve(mut vars: Vars) -> Self {
@@ -167,6 +175,7 @@ impl Settings {
             gate: vars.parse("DESCARTES_GATE", "check, full or off", gate).unwrap_or_default(),
             verbose: vars.parse("DESCARTES_VERBOSE", "1 or 0", switch).unwrap_or_default(),
             plans_folder: claude.map(|folder| folder.join("plans")),
+            user_paths: None,
             user_home,
             warnings: vars.into_warnings(),
         }

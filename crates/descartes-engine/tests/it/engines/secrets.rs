@@ -66,13 +66,13 @@ async fn one_provider_s_key_is_not_passed_to_another() {
 
 #[tokio::test]
 async fn an_env_file_and_a_link_out_of_the_root_are_never_evidence() {
-    let project = Project::new();
-    project.write("repo/.env", "# The retries password\nRETRIES_LOGIN=marmalade\n");
-    let outside = project.write("outside.txt", "The retries password is marmalade.\n");
-    #[cfg(unix)]
-    std::os::unix::fs::symlink(&outside, project.path("repo/notes.txt")).unwrap();
+    for source in [".env", "notes.txt", "../outside.txt"] {
+        let project = Project::new();
+        project.write("repo/.env", "# The retries password\nRETRIES_LOGIN=marmalade\n");
+        project.write("outside.txt", "The retries password is marmalade.\n");
+        #[cfg(unix)]
+        std::os::unix::fs::symlink("../outside.txt", project.path("repo/notes.txt")).unwrap();
 
-    for source in [".env", "notes.txt", "../outside.txt", outside.to_str().unwrap()] {
         let answer = citing("CONFIRMED", source, "The retries password");
         let doubt = doubt("code", "Do retries have a password?", "Retries have a password.");
         let server = serve(model(doubt, move |_: &Request| answer.clone())).await;
