@@ -1,10 +1,127 @@
 //! Checks what a plan names against the repository.
+//!
+//! [`plan`] reads the wording, [`survey`] scans the files once for every name, and a module for each
+//! kind of name weighs the two. A name is missing only if both are sure.
+
+mod dependencies;
+mod layout;
+mod manifests;
+mod paths;
+mod plan;
+mod scan;
+mod scripts;
+mod similar;
+mod survey;
+mod symbols;
+mod syntax;
+
+use std::collections::BTreeSet;
 
 use descartes_core::Failure;
-use descartes_core::evidence::{PlanFilter, Reference};
+use descartes_core::evidence::{PlanFilter, Presence, Reference, Search, Tally};
+use rayon::prelude::*;
 
-use crate::Sources;
+use self::dependencies::Dependencies;
+use self::layout::Layout;
+use self::paths::Paths;
+use self::plan::{Claim, Name, Plan, Reliance};
+use self::scripts::Scripts;
+use self::survey::Survey;
+use self::symbols::Symbols;
+use crate::{Sources, mask_secrets};
 
-pub(crate) fn check(_: &Sources, _: &str, _: &PlanFilter) -> Result<Vec<Reference>, Failure> {
-    Ok(Vec::new())
+pub(crate) fn check(
+    sources: &Sources,
+    plan: &str,
+    filter: &PlanFilter,
+) -> Result<Vec<Reference>, Failure> {
+    let tree = sources.tree();
+    let (plan, listing) =
+        rayon::join(|| Plan::read(plan), || tree.map(|tree| tree.list()).unwrap_or_default());
+    let (survey, layout) = rayon::join(
+        || Survey::take(tree, &listing, sources.context_text(), filter, wanted(&plan)),
+        || Layout::new(tree, &listing),
+    );
+    let facts = Facts { plan: &plan, layout: &layout, survey: &survey? };
+    let (paths, symbols) = (Paths::new(facts), Symbols::new(facts));
+    let (scripts, dependencies) = (Scripts::new(facts), Dependencies::new(facts));
+    let judge = |claim: &Claim| match &claim.name {
+        Name::Path(path) => paths.judge(claim, path),
+        Name::Symbol { owners, word } => symbols.judge(claim, owners, word),
+        Name::Flag(word) => symbols.judge(claim, &[], word),
+        Name::Script(runner, word) => scripts.judge(claim, *runner, word),
+        Name::Dependency { package, version } => {
+            dependencies.judge(claim, package, version.as_deref())
+        }
+    };
+    let mut findings: Vec<_> =
+        plan.claims.par_iter().filter_map(judge).filter(shows_no_secret).collect();
+    findings.sort_by_key(|finding| finding.line);
+    Ok(findings)
+}
+
+/// What every kind of name is weighed against.
+#[derive(Clone, Copy)]
+struct Facts<'a> {
+    plan: &'a Plan,
+    layout: &'a Layout<'a>,
+    survey: &'a Survey<'a>,
+}
+
+/// The literals to scan for, and the probes that find their near misses.
+fn wanted(plan: &Plan) -> (Vec<String>, Vec<String>) {
+    let (mut literals, mut probes) = (BTreeSet::new(), BTreeSet::new());
+    for claim in &plan.claims {
+        match &claim.name {
+            Name::Path(_) if claim.reliance == Reliance::Incidental => {}
+            Name::Path(path) => _ = literals.insert(paths::literal(path).to_owned()),
+            Name::Symbol { word, .. } | Name::Flag(word) => {
+                literals.extend(symbols::literals(claim, word));
+                probes.extend(symbols::probes(claim, word));
+            }
+            Name::Script(_, word) | Name::Dependency { package: word, .. } => {
+                _ = literals.insert(word.clone())
+            }
+        }
+    }
+    (
+        literals.into_iter().filter(|literal| literal.len() >= 2).collect(),
+        probes.into_iter().collect(),
+    )
+}
+
+/// A key pasted into a plan is shaped like a name, and must not be repeated as one.
+fn shows_no_secret(finding: &Reference) -> bool {
+    let mut texts = std::iter::once(&finding.reference).chain(&finding.suggestion);
+    texts.all(|text| mask_secrets(text) == text.as_str())
+}
+
+impl Claim {
+    fn planned(&self) -> Reference {
+        self.finding(Presence::Planned, "the plan creates it")
+    }
+
+    fn unsure(&self, why: impl Into<String>, suggestion: Option<String>) -> Reference {
+        let mut finding = self.finding(Presence::Unsure, why);
+        finding.suggestion = suggestion;
+        finding
+    }
+
+    /// Missing, unless the plan knows that or the search fell short. All that blocks passes here.
+    fn missing(
+        &self,
+        why: impl Into<String>,
+        suggestion: Option<String>,
+        proof: Option<(Search, Tally)>,
+    ) -> Reference {
+        if self.is_denied {
+            return self.unsure("not found, as the plan says", suggestion);
+        }
+        let Some(proof) = proof.filter(|(_, tally)| tally.is_complete()) else {
+            return self.unsure("not found, but no complete search was possible", suggestion);
+        };
+        let mut finding = self.finding(Presence::Missing, why);
+        (finding.suggestion, finding.proof) = (suggestion, Some(proof));
+        finding
+    }
 }

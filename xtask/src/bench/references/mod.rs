@@ -1,12 +1,154 @@
 //! The reference check on real plans.
 
-use anyhow::{Result, bail};
+mod plans;
+mod renames;
 
-use super::table::Table;
+use std::path::PathBuf;
 
-#[derive(Default, clap::Args)]
-pub(super) struct Args {}
+use anyhow::Result;
+use descartes_core::evidence::{Evidence, PlanFilter, Presence, Reference};
 
-pub(super) fn run(_: Args) -> Result<Vec<Table>> {
-    bail!("this suite is not written yet")
+use self::plans::{Case, Checkout};
+use super::table::{Figure, Table};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The plans: a JSON object a line, with `repo`, `path`, `plan_commit`, `base_commit` and `known_wrong`
+    plans: PathBuf,
+    /// A folder with a git repository for each `owner/name`, called `name`
+    repositories: PathBuf,
+    /// Take only the plans whose repository's name contains one of these
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+    /// Seeds the renames
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// List each alarm, each unsure name and each rename that was not caught, on standard error
+    #[arg(long)]
+    verbose: bool,
+}
+
+#[derive(Default)]
+struct Counts {
+    plans: usize,
+    findings: usize,
+    unsure: usize,
+    alarms: usize,
+    false_proofs: usize,
+    known: usize,
+    known_caught: usize,
+    /// What became of each rename of a file, and of a function.
+    files: Vec<Option<Presence>>,
+    functions: Vec<Option<Presence>>,
+}
+
+pub(super) fn run(args: Args) -> Result<Vec<Table>> {
+    let mut counts = Counts::default();
+    for case in Case::read_all(&args.plans)? {
+        if args.only.is_empty() || args.only.iter().any(|name| case.repo.contains(name)) {
+            measure(&case, &args, &mut counts)?;
+        }
+    }
+    anyhow::ensure!(counts.plans > 0, "no plan was selected; check the file and `--only`");
+    Ok(counts.tables(args.seed))
+}
+
+fn measure(case: &Case, args: &Args, counts: &mut Counts) -> Result<()> {
+    let checkout = Checkout::of(case, &args.repositories)?;
+    let tell = |what: &str, line: usize, plan: &str| {
+        if args.verbose {
+            let text = plan.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+            eprintln!("{what}\t{}:{line}\t{text}", case.path);
+        }
+    };
+    let findings = checkout.check(&checkout.plan)?;
+    let is_flagged =
+        |finding: &&Reference| matches!(finding.status, Presence::Missing | Presence::Unsure);
+    counts.plans += 1;
+    counts.findings += findings.len();
+    counts.known += case.known_wrong.len();
+    let is_caught =
+        |known: &&plans::Known| findings.iter().filter(is_flagged).any(|finding| known.is(finding));
+    counts.known_caught += case.known_wrong.iter().filter(is_caught).count();
+    for finding in findings.iter().filter(is_flagged) {
+        let Reference { reference, status, why, suggestion, line, .. } = finding;
+        let is_known = case.known_wrong.iter().any(|known| known.is(finding));
+        counts.unsure += usize::from(*status == Presence::Unsure);
+        counts.alarms += usize::from(*status == Presence::Missing && !is_known);
+        if let Some((search, tally)) = &finding.proof {
+            let again = checkout.sources.count(search, &PlanFilter::new(&checkout.plan))?;
+            counts.false_proofs += usize::from(again.count != tally.count || !again.is_complete());
+        }
+        let label = if is_known { "known " } else { "" };
+        tell(
+            &format!("{label}{status:?} {reference} ({why}) {suggestion:?}"),
+            *line,
+            &checkout.plan,
+        );
+    }
+
+    for rename in renames::choose(&checkout, args.seed) {
+        let plan = rename.apply(&checkout.plan);
+        let findings = checkout.check(&plan)?;
+        let statuses = findings.iter().filter(|finding| rename.is_in(&finding.reference));
+        let status = statuses
+            .filter(is_flagged)
+            .map(|finding| finding.status)
+            .min_by_key(|status| *status != Presence::Missing);
+        if status != Some(Presence::Missing) {
+            let line = plan.lines().position(|line| line.contains('`') && rename.is_in(line));
+            tell(
+                &format!("rename {status:?} {} -> {}", rename.real, rename.wrong),
+                line.unwrap_or(0) + 1,
+                &plan,
+            );
+        }
+        if rename.is_file { &mut counts.files } else { &mut counts.functions }.push(status);
+    }
+    Ok(())
+}
+
+impl Counts {
+    fn tables(&self, seed: u64) -> Vec<Table> {
+        let per_plan = |count: usize| count as f64 / self.plans as f64;
+        let real = Table {
+            title: "The reference check on real plans".into(),
+            method: "Each plan against the tree at its base commit. An alarm is a `missing` that is not among \
+                     the model-labelled known errors; some are errors that the labels lack."
+                .into(),
+            figures: vec![
+                Figure::counted("plans", self.plans as f64, ""),
+                Figure::counted("findings", per_plan(self.findings), "a plan"),
+                Figure::counted("unsure", per_plan(self.unsure), "a plan"),
+                Figure::counted("alarms in 10 plans", 10.0 * per_plan(self.alarms), "").target(..=1.0),
+                Figure::counted("known errors", self.known as f64, ""),
+                Figure::counted("of those, missing or unsure", self.known_caught as f64, "").target((self.known * 3 / 5) as f64..),
+                Figure::counted("proofs that a count does not repeat", self.false_proofs as f64, "").target(..=0.0),
+            ],
+        };
+        let all = [&self.files[..], &self.functions].concat();
+        let share = |outcomes: &[Option<Presence>], counts: fn(&&Option<Presence>) -> bool| {
+            100.0 * outcomes.iter().filter(counts).count() as f64 / outcomes.len().max(1) as f64
+        };
+        let missing = |outcomes| share(outcomes, |status| **status == Some(Presence::Missing));
+        let flagged = |outcomes| share(outcomes, |status| status.is_some());
+        let renamed = Table {
+            title: "Real names made wrong".into(),
+            method: format!(
+                "One at a time, a real file or function that a plan's prose puts between backticks gets a \
+                 plausible wrong name throughout the plan (seed {seed})."
+            ),
+            figures: vec![
+                Figure::counted("files renamed", self.files.len() as f64, ""),
+                Figure::counted("files missing", missing(&self.files), "%"),
+                Figure::counted("files missing or unsure", flagged(&self.files), "%"),
+                Figure::counted("functions renamed", self.functions.len() as f64, ""),
+                Figure::counted("functions missing", missing(&self.functions), "%"),
+                Figure::counted("functions missing or unsure", flagged(&self.functions), "%"),
+                Figure::counted("all missing", missing(&all), "%").target(75.0..),
+                Figure::counted("all missing or unsure", flagged(&all), "%").target(95.0..),
+            ],
+        };
+        vec![real, renamed]
+    }
 }

@@ -1,0 +1,153 @@
+//! Weighs the packages, and their versions, that a plan counts on.
+
+use descartes_core::evidence::{Presence, Reference};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Facts;
+use super::manifests::Manifests;
+use super::plan::{Claim, Name, Reliance};
+use super::similar::{Lexicon, Likeness};
+use crate::deps::{Ecosystem, Mention, Packages, Standing};
+
+const MANIFESTS: &str =
+    "{Cargo.toml,package.json,pyproject.toml,Pipfile,*requirements*.txt,go.mod}";
+
+pub(super) struct Dependencies<'a> {
+    facts: Facts<'a>,
+    /// What the plan installs, at any version.
+    created: FxHashSet<&'a str>,
+    /// Read only if the plan names a package.
+    known: Option<Known<'a>>,
+}
+
+struct Known<'a> {
+    /// By each name folded as loosely as any ecosystem folds it. A Go module is also under its last part.
+    mentions: FxHashMap<String, Vec<Mention>>,
+    direct: Vec<String>,
+    manifests: Manifests<'a>,
+    is_complete: bool,
+}
+
+fn folded(name: &str) -> String {
+    name.to_ascii_lowercase().replace(['_', '.'], "-")
+}
+
+impl<'a> Dependencies<'a> {
+    pub(super) fn new(facts: Facts<'a>) -> Self {
+        let created = facts.plan.claims.iter().filter(|claim| claim.is_created);
+        let created = created.filter_map(|claim| match &claim.name {
+            Name::Dependency { package: name, .. } | Name::Symbol { word: name, .. } => {
+                Some(name.as_str())
+            }
+            _ => None,
+        });
+        let is_needed =
+            facts.plan.claims.iter().any(|claim| matches!(claim.name, Name::Dependency { .. }));
+        Self { facts, created: created.collect(), known: is_needed.then(|| Known::read(facts)) }
+    }
+
+    pub(super) fn judge(
+        &self,
+        claim: &Claim,
+        package: &str,
+        version: Option<&str>,
+    ) -> Option<Reference> {
+        let Facts { survey, layout, plan } = self.facts;
+        let known = self.known.as_ref()?;
+        let is_planned = self.created.contains(package) || claim.may_be_created;
+        if let Some(mentions) = known.mentions.get(&folded(package)) {
+            return Some(weigh_version(
+                claim,
+                mentions,
+                version,
+                is_planned || plan.keys.contains(package),
+            ));
+        }
+        if is_planned || plan.keys.contains(package) {
+            return Some(claim.planned());
+        }
+        // It may be a package of the project itself, of the standard library or of another ecosystem.
+        if let Some(place) = survey.trace(package).best() {
+            return Some(claim.finding(Presence::Found, place.describe()));
+        }
+        if let Some(folder) = layout.locate(package) {
+            return Some(claim.finding(Presence::Found, format!("at {folder}")));
+        }
+        let lexicon =
+            Lexicon::new(known.direct.iter().map(String::as_str).take(500), [package].into_iter());
+        let guess =
+            lexicon.likest(package, |_| true).filter(|&(_, likeness)| likeness >= Likeness::Near);
+        let suggestion = guess.map(|(real, _)| real.to_owned());
+        if claim.reliance >= Reliance::Edits && known.is_complete {
+            return Some(claim.missing(
+                "not a dependency",
+                suggestion,
+                known.manifests.proof(package),
+            ));
+        }
+        (claim.reliance >= Reliance::Named)
+            .then(|| claim.unsure("not a dependency yet", suggestion))
+    }
+}
+
+impl<'a> Known<'a> {
+    fn read(facts: Facts<'a>) -> Self {
+        let layout = facts.layout;
+        let packages =
+            layout.tree.map(|tree| Packages::of(tree, layout.listing)).unwrap_or_default();
+        let (mut mentions, mut direct) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
+        for mention in packages.mentions {
+            if matches!(mention.standing, Standing::Declared(_)) {
+                direct.push(mention.name.clone());
+            }
+            if let Some((_, last)) =
+                mention.name.rsplit_once('/').filter(|_| mention.ecosystem == Ecosystem::Go)
+            {
+                mentions.entry(folded(last)).or_default().push(mention.clone());
+            }
+            mentions.entry(folded(&mention.name)).or_default().push(mention);
+        }
+        let manifests = Manifests::read(layout, MANIFESTS);
+        Self { mentions, direct, manifests, is_complete: packages.unread.is_empty() }
+    }
+}
+
+fn weigh_version(
+    claim: &Claim,
+    mentions: &[Mention],
+    version: Option<&str>,
+    is_planned: bool,
+) -> Reference {
+    let locked: Vec<_> = (mentions.iter())
+        .filter_map(|mention| match &mention.standing {
+            Standing::Locked(exact) | Standing::Forked(exact) => {
+                Some((exact.trim_start_matches('v'), mention))
+            }
+            Standing::Declared(_) | Standing::Own => None,
+        })
+        .collect();
+    let agrees = |exact: &str| version.is_none_or(|wanted| is_served_by(wanted, exact));
+    if let Some((exact, mention)) = locked.iter().find(|(exact, _)| agrees(exact)) {
+        return claim.finding(Presence::Found, format!("{exact} in {}", mention.file));
+    }
+    let Some((exact, mention)) = locked.first() else {
+        let file = mentions.first().map_or("a manifest", |mention| &mention.file);
+        return claim.finding(Presence::Found, format!("declared in {file}; no version is locked"));
+    };
+    if is_planned {
+        return claim.planned();
+    }
+    let why = format!("{} has {exact}", mention.file);
+    // Lock files part a name from its version, so no search of lines could prove this.
+    claim.unsure(why, Some(format!("{} {exact}", mention.name)))
+}
+
+/// Whether `exact` is the version wanted, or a later one that semantic versioning calls compatible.
+fn is_served_by(wanted: &str, exact: &str) -> bool {
+    let numbers = |version: &str| -> Vec<u64> {
+        version.split(['.', '-', '+']).map_while(|part| part.parse().ok()).collect()
+    };
+    let (wanted, exact) = (numbers(wanted), numbers(exact));
+    let fixed = wanted.iter().position(|&number| number > 0).map_or(wanted.len(), |at| at + 1);
+    exact.starts_with(&wanted[..fixed]) && exact >= wanted
+}

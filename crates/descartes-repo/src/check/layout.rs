@@ -1,0 +1,162 @@
+//! The names of a repository's files and folders, and what lies out of sight.
+
+use std::fs;
+use std::sync::OnceLock;
+
+use descartes_core::evidence::{Search, Tally};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::syntax::file_name;
+use crate::files::{File, Listing, Skip, Tree};
+
+pub(super) struct Layout<'a> {
+    pub(super) tree: Option<Tree<'a>>,
+    pub(super) listing: &'a Listing,
+    /// Files and folders, read or not, by the last part of their path. Shallower ones come first.
+    by_name: FxHashMap<&'a str, Vec<&'a str>>,
+    by_stem: FxHashMap<&'a str, Vec<&'a str>>,
+    by_parent: FxHashMap<&'a str, Vec<&'a str>>,
+    /// Every path, and each of its endings that starts at a folder, with the shallowest that has it.
+    endings: FxHashMap<&'a str, &'a str>,
+    /// Folders whose content is unknown: ignored, linked, nested or a submodule's.
+    closed: FxHashSet<String>,
+    ignores: Gitignore,
+    line_counts: Vec<OnceLock<Option<usize>>>,
+    path_search: Tally,
+    /// Whether a submodule or a nested repository may hold more of the project's code.
+    pub(super) has_other_code: bool,
+}
+
+impl<'a> Layout<'a> {
+    pub(super) fn new(tree: Option<Tree<'a>>, listing: &'a Listing) -> Self {
+        let files = listing.files.iter().map(|file| file.path.as_str());
+        let skipped = listing.skipped.iter().map(|skipped| skipped.path.as_str());
+        let mut seen = FxHashSet::default();
+        let mut paths = Vec::new();
+        for path in files.chain(skipped) {
+            paths.extend(ancestors(path).take_while(|path| seen.insert(*path)));
+        }
+        paths.sort_by_cached_key(|path| path.matches('/').count());
+
+        let text = |name| Some(tree?.read(name).ok()?.text);
+        let modules = text(".gitmodules").unwrap_or_default();
+        let submodules =
+            modules.lines().filter_map(|line| line.trim().strip_prefix("path")?.split_once('='));
+        let folders = listing.skipped.iter().filter(|skipped| skipped.is_folder);
+        let is_visible = |path: &str| !path.starts_with('.');
+        let mut rules = GitignoreBuilder::new("");
+        for line in text(".gitignore").unwrap_or_default().lines() {
+            // As in git, a malformed pattern matches nothing.
+            let _ = rules.add_line(None, line);
+        }
+        let mut path_search = Tally::default();
+        path_search.searched = listing.files.len();
+        path_search.unread =
+            listing.skipped.iter().filter(|skipped| skipped.why == Skip::Unreadable).count();
+        path_search.excluded = listing.skipped.len() - path_search.unread;
+
+        let mut layout = Self {
+            tree,
+            listing,
+            by_name: FxHashMap::default(),
+            by_stem: FxHashMap::default(),
+            by_parent: FxHashMap::default(),
+            endings: FxHashMap::default(),
+            has_other_code: !modules.trim().is_empty()
+                || folders
+                    .clone()
+                    .any(|folder| folder.why == Skip::Nested && is_visible(&folder.path)),
+            closed: folders
+                .map(|folder| folder.path.clone())
+                .chain(submodules.map(|(_, path)| path.trim().to_owned()))
+                .collect(),
+            ignores: rules.build().unwrap_or_else(|_| Gitignore::empty()),
+            line_counts: listing.files.iter().map(|_| OnceLock::new()).collect(),
+            path_search,
+        };
+        for path in paths {
+            layout.by_name.entry(file_name(path)).or_default().push(path);
+            layout.by_stem.entry(stem(path)).or_default().push(path);
+            layout.by_parent.entry(parent(path)).or_default().push(path);
+            for ending in endings(path) {
+                layout.endings.entry(ending).or_insert(path);
+            }
+        }
+        layout
+    }
+
+    /// The file or folder at `path`, or the shallowest whose path ends with it.
+    pub(super) fn locate(&self, path: &str) -> Option<&'a str> {
+        self.endings.get(path).copied()
+    }
+
+    pub(super) fn named(&self, name: &str) -> &[&'a str] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn with_stem(&self, stem: &str) -> &[&'a str] {
+        self.by_stem.get(stem).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn inside(&self, folder: &str) -> &[&'a str] {
+        self.by_parent.get(folder).map_or(&[], Vec::as_slice)
+    }
+
+    /// The name of every file and folder without its extension, in order.
+    pub(super) fn stems(&self) -> Vec<&'a str> {
+        let mut stems: Vec<_> = self.by_stem.keys().copied().collect();
+        stems.sort_unstable();
+        stems
+    }
+
+    /// Whether a file at `path` could be there, or come and go, without being listed.
+    pub(super) fn hides(&self, path: &str) -> bool {
+        ancestors(path).any(|folder| self.closed.contains(folder))
+            || self.ignores.matched_path_or_any_parents(path, true).is_ignore()
+    }
+
+    /// Asks the disk, which also knows empty folders. `path` is not hidden, and so passes no link.
+    pub(super) fn is_folder(&self, path: &str) -> bool {
+        let is_there = |tree: Tree<'_>| fs::symlink_metadata(tree.root.join(path));
+        self.tree.is_some_and(|tree| is_there(tree).is_ok_and(|found| found.is_dir()))
+    }
+
+    pub(super) fn file(&self, path: &str) -> Option<&'a File> {
+        self.listing.files.get(self.index_of(path)?)
+    }
+
+    pub(super) fn line_count(&self, path: &str) -> Option<usize> {
+        let index = self.index_of(path)?;
+        let count = || Some(self.tree?.text(&self.listing.files[index]).ok()?.lines().count());
+        *self.line_counts[index].get_or_init(count)
+    }
+
+    fn index_of(&self, path: &str) -> Option<usize> {
+        self.listing.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
+    }
+
+    /// The search for a path that is neither listed nor hidden.
+    pub(super) fn proof(&self, path: &str) -> (Search, Tally) {
+        (Search::path(path), self.path_search.clone())
+    }
+}
+
+/// `a/b/c`, `a/b` and `a`.
+pub(super) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(path).chain(path.rmatch_indices('/').map(move |(at, _)| &path[..at]))
+}
+
+/// `a/b/c`, `b/c` and `c`.
+pub(super) fn endings(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(path).chain(path.match_indices('/').map(move |(at, _)| &path[at + 1..]))
+}
+
+pub(super) fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+pub(super) fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
+}

@@ -1,0 +1,50 @@
+//! The few files that declare one kind of thing, read whole.
+
+use descartes_core::evidence::{Search, Tally};
+
+use super::layout::Layout;
+use crate::files::Skip;
+
+pub(super) struct Manifests<'a> {
+    glob: &'static str,
+    /// Each path, with its text.
+    pub(super) files: Vec<(&'a str, String)>,
+    tally: Tally,
+}
+
+impl<'a> Manifests<'a> {
+    pub(super) fn read(layout: &Layout<'a>, glob: &'static str) -> Self {
+        let mut manifests = Self { glob, files: Vec::new(), tally: Tally::default() };
+        let (Some(tree), Ok(scope)) =
+            (layout.tree, Search::lines("", Some(glob.to_owned())).scope())
+        else {
+            return manifests;
+        };
+        for file in layout.listing.files.iter().filter(|file| scope.contains(&file.path)) {
+            match tree.text(file) {
+                Ok(text) => manifests.files.push((&file.path, text)),
+                Err(_) => manifests.tally.unread += 1,
+            }
+        }
+        manifests.tally.searched = manifests.files.len();
+        for skipped in layout
+            .listing
+            .skipped
+            .iter()
+            .filter(|skipped| skipped.is_folder || scope.contains(&skipped.path))
+        {
+            match skipped.why {
+                Skip::Unreadable => manifests.tally.unread += 1,
+                Skip::Alias(_) if !skipped.is_folder => manifests.tally.unread += 1,
+                _ => manifests.tally.excluded += 1,
+            }
+        }
+        manifests
+    }
+
+    /// The search for `literal` in these files, if it finds nothing.
+    pub(super) fn proof(&self, literal: &str) -> Option<(Search, Tally)> {
+        let is_absent = !self.files.iter().any(|(_, text)| text.contains(literal));
+        is_absent.then(|| (Search::lines(literal, Some(self.glob.to_owned())), self.tally.clone()))
+    }
+}

@@ -1,0 +1,256 @@
+//! Weighs the files and folders that a plan names.
+
+use std::cmp::Reverse;
+use std::sync::OnceLock;
+
+use descartes_core::evidence::{Presence, Reference};
+use rustc_hash::FxHashSet;
+
+use super::Facts;
+use super::layout::{ancestors, endings, parent, stem};
+use super::plan::{Claim, Name, Reliance, is_file_name};
+use super::similar::{self, Lexicon, Likeness};
+use super::syntax::{self, extension, file_name};
+
+/// Bounds the work for one path, in a repository with thousands of `index.ts`.
+const MOST_COMPARED: usize = 300;
+
+/// What to look for in code, to tell a file that the program makes when it runs.
+pub(super) fn literal(path: &str) -> &str {
+    if is_file_name(path) && !syntax::is_source_extension(extension(path)) {
+        file_name(path)
+    } else {
+        path
+    }
+}
+
+pub(super) struct Paths<'a> {
+    facts: Facts<'a>,
+    /// The paths that the plan creates.
+    created: FxHashSet<&'a str>,
+    /// Their folders, and the endings of both.
+    implied: FxHashSet<&'a str>,
+    /// Every path in the plan.
+    named: FxHashSet<&'a str>,
+    stems: OnceLock<Lexicon<'a>>,
+}
+
+impl<'a> Paths<'a> {
+    pub(super) fn new(facts: Facts<'a>) -> Self {
+        let paths = facts.plan.claims.iter().filter_map(|claim| match &claim.name {
+            Name::Path(path) => Some((claim, path.as_str())),
+            _ => None,
+        });
+        let created: FxHashSet<_> =
+            paths.clone().filter(|(claim, _)| claim.is_created).map(|(_, path)| path).collect();
+        let implied = created
+            .iter()
+            .flat_map(|path| ancestors(path).take(8))
+            .flat_map(|path| endings(path).take(12))
+            .collect();
+        Self {
+            facts,
+            created,
+            implied,
+            named: paths.map(|(_, path)| path).collect(),
+            stems: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn judge(&self, claim: &Claim, path: &str) -> Option<Reference> {
+        let Facts { layout, survey, plan } = self.facts;
+        if claim.reliance == Reliance::Incidental {
+            return None;
+        }
+        if let Some(real) = self.locate(path).filter(|real| !claim.is_created || *real == path) {
+            return Some(self.found(claim, path, real));
+        }
+        if self.is_created(path) {
+            return Some(claim.planned());
+        }
+        if layout.hides(path) {
+            return None;
+        }
+        if layout.is_folder(path) {
+            return Some(claim.finding(Presence::Found, "an empty folder"));
+        }
+        let trace = survey.trace(literal(path));
+        if let Some(place) = trace.in_context() {
+            return Some(claim.finding(Presence::Found, place.describe()));
+        }
+
+        let is_source = syntax::is_source_extension(extension(path));
+        let top = path.split_once('/').map(|(top, _)| top);
+        let is_rooted =
+            top.is_some_and(|top| !layout.named(top).is_empty() || is_usual_folder(top));
+        let is_file = is_file_name(path) || (is_rooted && !extension(path).is_empty());
+        let guess = self.suggest(path);
+        // A plan that names both knows that they are two.
+        let likeness =
+            guess.filter(|(real, _)| !self.named.contains(real)).map(|(_, likeness)| likeness);
+        let suggestion = guess.map(|(real, _)| real.to_owned());
+        if !is_file && !is_rooted && (likeness < Some(Likeness::Near) || top.is_some()) {
+            return None;
+        }
+        if let Some(place) = trace.best().filter(|_| !is_source && (!is_rooted || guess.is_none()))
+        {
+            return Some(
+                claim
+                    .finding(Presence::Found, format!("not a file here, but {}", place.describe())),
+            );
+        }
+
+        let is_ours = is_rooted
+            || (top.is_none() && (is_source || likeness.is_some() || extension(path) == "md"));
+        let may_be_new = claim.may_be_created || plan.shown.contains(file_name(path));
+        let is_relied_on = match claim.reliance {
+            Reliance::Asserts => true,
+            Reliance::Edits => !claim.may_be_created || likeness.is_some(),
+            Reliance::Calls if is_test(path) || may_be_new => likeness == Some(Likeness::Close),
+            Reliance::Calls => is_file && (is_source || likeness.is_some()),
+            Reliance::Leans => is_file && !may_be_new && likeness >= Some(Likeness::Near),
+            Reliance::Named => is_file && !may_be_new && likeness == Some(Likeness::Close),
+            Reliance::Hedged | Reliance::Incidental => false,
+        };
+        let why = if is_file { "no such file" } else { "no such file or folder" };
+        if is_ours && is_relied_on {
+            Some(claim.missing(why, suggestion, Some(layout.proof(path))))
+        } else if may_be_new && likeness < Some(Likeness::Near) && claim.reliance < Reliance::Calls
+        {
+            Some(claim.finding(Presence::Planned, "the plan seems to create it"))
+        } else {
+            let is_telling = likeness.is_some()
+                || claim.reliance >= Reliance::Leans
+                || (is_ours && is_file && claim.reliance == Reliance::Named);
+            is_telling
+                .then(|| claim.unsure(format!("{why}; it may be new or elsewhere"), suggestion))
+        }
+    }
+
+    fn locate(&self, path: &str) -> Option<&'a str> {
+        let layout = self.facts.layout;
+        let in_root = || {
+            let (top, rest) = path.split_once('/')?;
+            layout.locate(rest).filter(|_| layout.tree.is_some_and(|tree| tree.root.ends_with(top)))
+        };
+        let without_extension = || {
+            let mut files = layout.with_stem(file_name(path)).iter().copied().take(MOST_COMPARED);
+            files.find(|real| path.contains('/') && parent(real).ends_with(parent(path)))
+        };
+        let with_other_accents = || {
+            let accented = layout
+                .listing
+                .files
+                .iter()
+                .map(|file| file.path.as_str())
+                .filter(|real| !real.is_ascii());
+            accented
+                .take(MOST_COMPARED)
+                .find(|real| endings(real).any(|real| differs_by_composition(path, real)))
+        };
+        (layout.locate(path).or_else(in_root).or_else(without_extension))
+            .or_else(|| (!path.is_ascii()).then(with_other_accents).flatten())
+    }
+
+    fn found(&self, claim: &Claim, path: &str, real: &str) -> Reference {
+        let layout = self.facts.layout;
+        let is_only = path == real || layout.named(file_name(path)).len() == 1;
+        // A line just past the end marks where to add, and earlier steps may lengthen the file.
+        if let Some((mention, cited)) =
+            claim.citation.as_ref().filter(|_| is_only && !claim.is_created)
+            && let Some(lines) = layout.line_count(real).filter(|lines| *cited > lines + 1)
+        {
+            let mut finding = claim.unsure(format!("{real} ends at line {lines}"), None);
+            (finding.reference, finding.line) = (mention.written.clone(), mention.line);
+            return finding;
+        }
+        claim.finding(Presence::Found, format!("at {real}"))
+    }
+
+    fn is_created(&self, path: &str) -> bool {
+        let is_new =
+            |path: &str| self.created.contains(path) && self.facts.layout.locate(path).is_none();
+        self.implied.contains(path) || endings(path).any(is_new) || ancestors(path).any(is_new)
+    }
+
+    /// The file that has moved, or whose name or extension is nearly this.
+    fn suggest(&self, path: &str) -> Option<(&'a str, Likeness)> {
+        let layout = self.facts.layout;
+        let nearest = |paths: &[&'a str], admits: &dyn Fn(&str) -> bool| {
+            let paths = paths.iter().copied().take(MOST_COMPARED).filter(|real| admits(real));
+            paths.max_by_key(|real| (shared_parts(path, real), Reverse(real.len()), Reverse(*real)))
+        };
+        let is_generic = matches!(
+            stem(path),
+            "mod"
+                | "lib"
+                | "main"
+                | "index"
+                | "__init__"
+                | "README"
+                | "SKILL"
+                | "package"
+                | "Cargo"
+                | "page"
+                | "route"
+        );
+        let has_like_folder = |real: &str| {
+            similar::likeness(file_name(parent(path)), file_name(parent(real)))
+                >= Some(Likeness::Near)
+        };
+        let moved =
+            nearest(layout.named(file_name(path)), &|real| !is_generic || has_like_folder(real));
+        let is_alike = |real: &str| extension(real) == extension(path);
+        let sibling = || {
+            let folder = layout.locate(parent(path)).unwrap_or(parent(path));
+            let siblings = layout.inside(folder).iter().copied().take(MOST_COMPARED);
+            let siblings = siblings.filter(|real| is_alike(real) || stem(real) == stem(path));
+            similar::likest(stem(path), siblings.map(|real| (real, stem(real))))
+        };
+        let elsewhere = || {
+            let stems = self.stems.get_or_init(|| {
+                Lexicon::new(layout.stems().into_iter(), self.named.iter().map(|path| stem(path)))
+            });
+            let in_reach = |stem: &str| nearest(layout.with_stem(stem), &is_alike);
+            let (stem, likeness) = stems.likest(stem(path), |stem| in_reach(stem).is_some())?;
+            Some((in_reach(stem)?, likeness))
+        };
+        match (sibling(), moved) {
+            (Some(close @ (_, Likeness::Close)), None) => Some(close),
+            (_, Some(moved)) => Some((moved, Likeness::Close)),
+            (sibling, None) if path.contains('/') => sibling,
+            (sibling, None) => {
+                elsewhere().into_iter().chain(sibling).max_by_key(|&(_, likeness)| likeness)
+            }
+        }
+    }
+}
+
+fn shared_parts(a: &str, b: &str) -> usize {
+    a.split('/').take(16).filter(|part| b.split('/').any(|other| other == *part)).count()
+}
+
+/// Whether one spells with combining accents what the other spells with accented letters.
+fn differs_by_composition(a: &str, b: &str) -> bool {
+    let is_accent = |c: char| matches!(c, '\u{300}'..='\u{36f}');
+    let (apart, joined) = if a.contains(is_accent) { (a, b) } else { (b, a) };
+    let mut apart = apart.chars().peekable();
+    joined.chars().all(|letter| {
+        let base = apart.next();
+        let accents = std::iter::from_fn(|| apart.next_if(|&c| is_accent(c))).count();
+        if accents > 0 { !letter.is_ascii() } else { base == Some(letter) }
+    }) && apart.next().is_none()
+}
+
+#[rustfmt::skip]
+fn is_usual_folder(name: &str) -> bool {
+    matches!(name,
+        "src" | "lib" | "app" | "apps" | "test" | "tests" | "spec" | "docs" | "pkg" | "internal" | "cmd" | "crates"
+        | "packages" | "scripts" | "include" | "config" | "utils" | "services" | "components" | ".github"
+    )
+}
+
+/// Plans say "add a test to X" of test files that they have yet to make.
+fn is_test(path: &str) -> bool {
+    syntax::words(path).iter().any(|word| matches!(word.as_str(), "test" | "tests" | "spec"))
+}

@@ -1,0 +1,129 @@
+//! Cuts a plan into prose and code, and notes what introduces each piece.
+//!
+//! Only the block structure comes from the Markdown parser. The text stays as written, since inline
+//! Markdown would take the underscores of `__init__.py` and the backslashes of a Windows path.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+/// A heading, a paragraph, a list item's text, a table's row or a code fence.
+pub(super) struct Block<'a> {
+    pub(super) text: &'a str,
+    /// Where `text` starts in the plan.
+    pub(super) offset: usize,
+    pub(super) form: Form,
+}
+
+pub(super) enum Form {
+    Heading {
+        level: usize,
+    },
+    /// `depth` counts the lists around it.
+    Prose {
+        depth: usize,
+    },
+    TableHead,
+    TableRow,
+    Fence {
+        language: String,
+    },
+}
+
+/// The plan with plain line endings, and without front matter or the notes of an earlier run.
+/// Every line keeps its number.
+pub(super) fn clean(plan: &str) -> String {
+    let plan = plan.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let front_matter = front_matter_lines(&plan);
+    let mut cleaned = String::with_capacity(plan.len());
+    let mut is_in_notes = false;
+    for (index, line) in plan.lines().enumerate() {
+        match line.trim() {
+            "<!-- descartes:begin -->" => is_in_notes = true,
+            "<!-- descartes:end -->" => is_in_notes = false,
+            _ if index < front_matter || (is_in_notes && line.starts_with("- [")) => {}
+            _ => cleaned.push_str(line),
+        }
+        cleaned.push('\n');
+    }
+    cleaned
+}
+
+fn front_matter_lines(plan: &str) -> usize {
+    let mut lines = plan.lines().map(str::trim_end);
+    let Some(mark @ ("---" | "+++")) = lines.next() else { return 0 };
+    let key = lines.next().and_then(|line| line.split_once([':', '='])).map(|(key, _)| key.trim());
+    if !key.is_some_and(|key| key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))) {
+        return 0;
+    }
+    lines.position(|line| line == mark).map_or(0, |at| at + 3)
+}
+
+pub(super) fn blocks(plan: &str) -> Vec<Block<'_>> {
+    let mut blocks = Vec::new();
+    let mut push = |range: Range<usize>, form| {
+        let offset = range.start;
+        blocks.extend(plan.get(range).map(|text| Block { text, offset, form }));
+    };
+    let mut depth = 0;
+    let mut prose: Option<Range<usize>> = None;
+    // The end of a block that was taken whole, whose inner events are passed over.
+    let mut taken = 0;
+    for (event, range) in Parser::new_ext(plan, Options::ENABLE_TABLES).into_offset_iter() {
+        if range.end <= taken && !matches!(event, Event::End(TagEnd::List(_))) {
+            continue;
+        }
+        if is_inline(&event) {
+            prose =
+                Some(prose.map_or(range.clone(), |so_far| so_far.start..so_far.end.max(range.end)));
+            continue;
+        }
+        if let Some(range) = prose.take() {
+            push(range, Form::Prose { depth });
+        }
+        let form = match event {
+            Event::Start(Tag::List(_)) => {
+                depth += 1;
+                continue;
+            }
+            Event::End(TagEnd::List(_)) => {
+                depth = usize::saturating_sub(depth, 1);
+                continue;
+            }
+            Event::Start(Tag::Heading { level, .. }) => Form::Heading { level: level as usize },
+            Event::Start(Tag::TableHead) => Form::TableHead,
+            Event::Start(Tag::TableRow) => Form::TableRow,
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
+                let language = info.split([' ', ',', ':', '{']).next().unwrap_or_default();
+                Form::Fence { language: language.to_lowercase() }
+            }
+            Event::Start(Tag::HtmlBlock)
+                if plan[range.clone()].trim_start().starts_with("<!--") =>
+            {
+                taken = range.end;
+                continue;
+            }
+            // A plain-text plan indents its steps, which Markdown takes for code.
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented) | Tag::HtmlBlock) => {
+                Form::Prose { depth: depth + 1 }
+            }
+            _ => continue,
+        };
+        taken = range.end;
+        push(range, form);
+    }
+    blocks
+}
+
+fn is_inline(event: &Event<'_>) -> bool {
+    match event {
+        Event::Start(tag) => {
+            matches!(tag, Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. })
+        }
+        Event::End(tag) => {
+            matches!(tag, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image)
+        }
+        Event::Rule => false,
+        _ => true,
+    }
+}

@@ -1,0 +1,95 @@
+//! What a plan's code fences declare, show and call.
+
+use descartes_core::evidence::ReferenceKind as Kind;
+
+use super::name::{self, Name, Spelled};
+use super::stance::{Reliance, Stance};
+use super::{Reader, shell};
+use crate::check::syntax;
+
+impl Reader<'_> {
+    pub(super) fn read_fence(&mut self, text: &str, offset: usize, language: &str) {
+        let is_shell =
+            matches!(language, "sh" | "bash" | "shell" | "zsh" | "console" | "powershell");
+        let is_plain = matches!(language, "" | "text" | "txt" | "tree" | "markdown" | "md" | "mdx");
+        let mut heredoc_end = None;
+        let mut next = offset;
+        for line in text.split_inclusive('\n') {
+            let at = next;
+            next += line.len();
+            let code = line.trim().trim_start_matches(['+', '>']).trim_start();
+            if at == offset {
+                continue;
+            }
+            let is_command =
+                heredoc_end.is_none() && (is_shell || (is_plain && shell::is_command(code)));
+            if is_command {
+                for (spelled, stance) in shell::names(code) {
+                    self.note(spelled, at, stance, true);
+                }
+                heredoc_end = heredoc_mark(code);
+            } else {
+                heredoc_end = heredoc_end.filter(|end| *end != code);
+                self.show(code);
+                if !is_shell && !is_plain && !syntax::is_comment(code) {
+                    self.read_uses(code, at);
+                }
+            }
+            self.declare(code);
+        }
+    }
+
+    fn declare(&mut self, code: &str) {
+        let key = code.split([':', '=']).next().filter(|key| key.len() < code.len());
+        // A recipe of `just` may take parameters before its colon.
+        let key = key.and_then(|key| key.split(' ').next()).map(|key| key.trim_matches('"'));
+        let quoted_key = code.strip_prefix('"').and_then(|rest| Some(rest.split_once("\":")?.0));
+        self.plan.keys.extend(key.into_iter().chain(quoted_key).map(str::to_owned));
+        self.plan.declared.extend(syntax::declared_name(code).map(str::to_owned));
+    }
+
+    /// Notes every word, flag and file name of a line that is not a command.
+    fn show(&mut self, code: &str) {
+        let is_part = |c: char| syntax::is_word_char(c) || "-.".contains(c);
+        for piece in code.split(|c| !is_part(c)).map(|piece| piece.trim_matches(['-', '.'])) {
+            for word in piece.split(['-', '.']).chain([piece]) {
+                if word.len() >= 3 && !self.plan.shown.contains(word) {
+                    self.plan.shown.insert(word.to_owned());
+                }
+            }
+        }
+    }
+
+    /// Notes the imports, calls and `crate::` paths of a line of source code.
+    fn read_uses(&mut self, code: &str, at: usize) {
+        let incidental = Stance::Relies(Reliance::Incidental);
+        if let Some((module, words)) =
+            code.strip_prefix("from ").and_then(|rest| rest.split_once(" import "))
+        {
+            let owners: Vec<_> = module.split('.').take(16).map(str::to_owned).collect();
+            for word in words
+                .split(',')
+                .map(str::trim)
+                .filter(|word| word.len() >= 3 && syntax::is_identifier(word))
+            {
+                let name = Name::Symbol { owners: owners.clone(), word: word.to_owned() };
+                self.note(Spelled::new(name, Kind::Symbol, word), at, incidental, true);
+            }
+            return;
+        }
+        for piece in code.split_inclusive(|c: char| !syntax::is_word_char(c) && c != ':') {
+            let word = piece.trim_end_matches(|c| !syntax::is_word_char(c));
+            let is_call = piece.ends_with('(') && syntax::words(word).len() > 1;
+            if (is_call || word.starts_with("crate::"))
+                && let Some(spelled) = name::parse(word, is_call.then_some(Kind::Function))
+            {
+                self.note(spelled, at, incidental, true);
+            }
+        }
+    }
+}
+
+fn heredoc_mark(command: &str) -> Option<&str> {
+    let mark = command.split_once("<<")?.1.trim_start_matches(['-', ' ', '\'', '"']);
+    mark.split(|c| !syntax::is_word_char(c)).next().filter(|mark| !mark.is_empty())
+}

@@ -1,0 +1,130 @@
+//! Reads a plan: what it names, and what it says of each name. Nothing here sees the repository.
+
+mod blocks;
+mod code;
+mod cues;
+mod name;
+mod prose;
+mod shell;
+mod stance;
+mod tokens;
+
+use descartes_core::evidence::{Presence, Reference, ReferenceKind as Kind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::name::Spelled;
+pub(super) use self::name::{Name, Runner, is_file_name};
+pub(super) use self::stance::Reliance;
+use self::stance::Stance;
+
+/// All that a plan says of one name.
+pub(super) struct Claim {
+    pub(super) name: Name,
+    pub(super) kind: Kind,
+    /// The mention that relies on it most, and the first of those.
+    pub(super) mention: Mention,
+    pub(super) reliance: Reliance,
+    /// The mention that cites the highest line of a file, and that line.
+    pub(super) citation: Option<(Mention, usize)>,
+    pub(super) is_created: bool,
+    pub(super) may_be_created: bool,
+    /// The plan says that there is no such thing.
+    pub(super) is_denied: bool,
+    pub(super) is_called_duplicate: bool,
+    /// It stands between backticks at least once.
+    pub(super) is_quoted: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Mention {
+    pub(super) written: String,
+    pub(super) line: usize,
+}
+
+impl Claim {
+    pub(super) fn finding(&self, status: Presence, why: impl Into<String>) -> Reference {
+        Reference::new(&self.mention.written, self.mention.line, self.kind, status, why)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Plan {
+    pub(super) claims: Vec<Claim>,
+    /// The functions, types and constants that its code declares.
+    pub(super) declared: FxHashSet<String>,
+    /// What opens a line of its code and is given a value: keys, targets and dependencies.
+    pub(super) keys: FxHashSet<String>,
+    /// Every word, flag and file name in its code, commands aside.
+    pub(super) shown: FxHashSet<String>,
+}
+
+impl Plan {
+    pub(super) fn read(text: &str) -> Self {
+        let text = blocks::clean(text);
+        let line_ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        let mut reader = Reader {
+            plan: Self::default(),
+            line_ends: &line_ends,
+            places: FxHashMap::default(),
+            leads: prose::Leads::default(),
+        };
+        blocks::blocks(&text).iter().for_each(|block| reader.read(block));
+        reader.plan
+    }
+}
+
+struct Reader<'a> {
+    plan: Plan,
+    line_ends: &'a [usize],
+    /// Where each name is in `plan.claims`.
+    places: FxHashMap<Name, usize>,
+    leads: prose::Leads,
+}
+
+impl Reader<'_> {
+    fn note(
+        &mut self,
+        spelled: Spelled<'_>,
+        offset: usize,
+        stance: Stance,
+        is_quoted: bool,
+    ) -> &mut Claim {
+        let Spelled { name, kind, written, cited_line } = spelled;
+        let line = self.line_ends.partition_point(|&end| end < offset) + 1;
+        let mention = || Mention { written: written.to_owned(), line };
+        let reliance =
+            if let Stance::Relies(reliance) = stance { reliance } else { Reliance::Hedged };
+        let claims = &mut self.plan.claims;
+        let place = *self.places.entry(name).or_insert_with_key(|name| {
+            claims.push(Claim {
+                name: name.clone(),
+                kind,
+                mention: mention(),
+                reliance,
+                citation: None,
+                is_created: false,
+                may_be_created: false,
+                is_denied: false,
+                is_called_duplicate: false,
+                is_quoted,
+            });
+            claims.len() - 1
+        });
+        let claim = &mut claims[place];
+        if reliance > claim.reliance {
+            (claim.reliance, claim.mention) = (reliance, mention());
+        }
+        if cited_line > claim.citation.as_ref().map(|&(_, cited)| cited) {
+            claim.citation = cited_line.map(|cited| (mention(), cited));
+        }
+        if matches!(claim.kind, Kind::Symbol | Kind::Constant | Kind::Type) && kind != Kind::Symbol
+        {
+            claim.kind = kind;
+        }
+        claim.is_created |= stance == Stance::Creates;
+        claim.may_be_created |= stance == Stance::MayCreate;
+        claim.is_denied |= stance == Stance::Denies;
+        claim.is_quoted |= is_quoted;
+        claim
+    }
+}

@@ -1,0 +1,323 @@
+//! Finds the names in a plan's sentences, lists and tables.
+
+use descartes_core::evidence::ReferenceKind as Kind;
+
+use super::blocks::{Block, Form};
+use super::cues::{self, Cue, Link, Verb};
+use super::name::{self, Name, Runner, Spelled};
+use super::stance::{Frame, Reliance, Stance};
+use super::tokens::{Token, tokens};
+use super::{Reader, shell};
+
+/// What introduces the block being read.
+#[derive(Default)]
+pub(super) struct Leads {
+    /// The headings above it, each with its level.
+    headings: Vec<(usize, Frame)>,
+    /// The last paragraph and the list items above it, each with its depth.
+    items: Vec<(usize, Frame)>,
+    columns: Vec<Frame>,
+}
+
+impl Leads {
+    fn frame(&self) -> Frame {
+        let items = self.items.iter().rev().take(4);
+        let mut above = items.chain(self.headings.last()).map(|&(_, frame)| frame);
+        let mut frame = above.clone().find(|frame| !frame.is_blank()).unwrap_or_default();
+        frame.is_hedged = above.any(|frame| frame.is_hedged) || self.is_hedged();
+        frame
+    }
+
+    /// The title is left out, since it names the whole plan's subject.
+    fn is_hedged(&self) -> bool {
+        self.headings.iter().any(|&(level, frame)| level > 1 && frame.is_hedged)
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn read(&mut self, block: &Block<'_>) {
+        if let Form::Fence { language } = &block.form {
+            return self.read_fence(block.text, block.offset, language);
+        }
+        let tokens = tokens(block.text, block.offset);
+        let is_verb_last = block.text.contains(cues::puts_verb_last);
+        let has_name = tokens.iter().any(|token| matches!(token, Token::Code { .. }));
+        match block.form {
+            Form::Heading { level } => {
+                self.leads.headings.retain(|&(above, _)| above < level);
+                self.leads.items.clear();
+                let frame = self.read_sentences(&tokens, Frame::default(), is_verb_last);
+                // "Files to create" governs the list below it. "Task 3: Fix the parser" does not.
+                let is_label = !has_name && tokens.len() <= 4 && !tokens.contains(&Token::Colon);
+                let lead = if is_label { frame.as_lead() } else { Frame::default() };
+                self.leads.headings.push((level, lead));
+            }
+            Form::Prose { depth } => {
+                self.leads.items.retain(|&(above, _)| above < depth);
+                let mut lead = if depth > 0 { self.leads.frame() } else { Frame::default() };
+                lead.is_hedged |= self.leads.is_hedged();
+                let frame = self.read_sentences(&tokens, lead, is_verb_last);
+                let introduces =
+                    tokens.last() == Some(&Token::Colon) || (!has_name && tokens.len() <= 3);
+                self.leads
+                    .items
+                    .push((depth, if introduces { frame.as_lead() } else { Frame::default() }));
+            }
+            Form::TableHead => self.leads.columns = cells(&tokens).map(column).collect(),
+            Form::TableRow => self.read_row(&tokens, is_verb_last),
+            Form::Fence { .. } => {}
+        }
+    }
+
+    fn read_row(&mut self, tokens: &[Token<'_>], is_verb_last: bool) {
+        let is_action = |cell: &&[Token<'_>]| {
+            matches!(cell, [Token::Cue(Cue::Verb(_) | Cue::New | Cue::Existing)])
+        };
+        let action = cells(tokens).find(is_action).map(column);
+        let mut start = usize::from(tokens.first() == Some(&Token::Cell));
+        for (index, cell) in cells(tokens).enumerate() {
+            let column = self.leads.columns.get(index).copied().filter(|frame| !frame.is_blank());
+            let above = self.leads.frame();
+            let mut lead =
+                action.or(column).unwrap_or(if index == 0 { above } else { above.cleared() });
+            lead.is_hedged |= above.is_hedged;
+            match cell {
+                // The next cell says what becomes of the name.
+                [Token::Code { .. }] => self.read_name(&tokens[start..], 0, lead),
+                _ => _ = self.read_sentences(cell, lead, is_verb_last),
+            }
+            start += cell.len() + 1;
+        }
+    }
+
+    /// Returns the frame at the end of the last sentence. `lead` governs a name that opens the first.
+    fn read_sentences(&mut self, tokens: &[Token<'_>], lead: Frame, is_verb_last: bool) -> Frame {
+        let mut frame = lead;
+        for (index, sentence) in
+            tokens.split(|token| *token == Token::Stop).filter(|s| !s.is_empty()).enumerate()
+        {
+            let opens_with_name =
+                sentence.iter().find(|token| !matches!(token, Token::Dash | Token::Word("x")));
+            let is_led = index == 0 && matches!(opens_with_name, Some(Token::Code { .. }));
+            frame = if is_led { lead } else { lead.cleared() };
+            // A question, or "if it exists", casts doubt on what came before it too.
+            let end = &sentence[sentence.len().saturating_sub(4)..];
+            frame.is_hedged |= matches!(
+                end,
+                [.., Token::Cue(Cue::Hedge)]
+                    | [.., Token::Cue(Cue::Hedge), _, Token::Cue(Cue::Exists)]
+                    | [Token::Cue(Cue::Hedge), _, Token::Cue(Cue::Exists), Token::Close]
+            );
+            let mut outside = Vec::new();
+            for (at, &token) in sentence.iter().enumerate() {
+                match token {
+                    Token::Code { .. } => {
+                        let verb = verb_after(&sentence[at + 1..], is_verb_last, frame.has_verb());
+                        self.read_name(
+                            sentence,
+                            at,
+                            verb.map_or(frame, |verb| frame.with_verb(verb)),
+                        );
+                    }
+                    Token::Open => {
+                        outside.push(frame);
+                        frame = frame.cleared();
+                    }
+                    Token::Close => frame = outside.pop().unwrap_or(frame),
+                    _ => frame.advance(token, at == 0 || sentence[at - 1] == Token::Colon),
+                }
+            }
+        }
+        frame
+    }
+
+    fn read_name(&mut self, sentence: &[Token<'_>], at: usize, frame: Frame) {
+        let Some(&Token::Code { text, offset, is_quoted }) = sentence.get(at) else { return };
+        let (before, after) = (&sentence[at.saturating_sub(8)..at], &sentence[at + 1..]);
+        if shell::is_command(text) {
+            for (spelled, stance) in shell::names(text) {
+                let stance = match (stance, frame.stance(false, after)) {
+                    (_, Stance::Relies(reliance)) if reliance > Reliance::Hedged => stance,
+                    (Stance::Relies(Reliance::Edits), worded) => worded,
+                    _ => stance,
+                };
+                self.note(spelled, offset, stance, true);
+            }
+            return;
+        }
+        let noun = noun(before, after);
+        let Some(spelled) = spell(text, noun, after, is_quoted) else { return };
+        let is_path = spelled.kind == Kind::Path;
+        let near = || before.iter().chain(after.iter().take(6));
+        let stance = match frame.stance(is_path, after) {
+            Stance::Relies(_) | Stance::MayCreate
+                if spelled.cited_line.is_some() && !frame.is_hedged =>
+            {
+                Stance::Relies(Reliance::Asserts)
+            }
+            Stance::Relies(_) if !is_path && is_foreign(spelled.kind, before, after) => {
+                Stance::Relies(Reliance::Hedged)
+            }
+            Stance::Relies(Reliance::Named | Reliance::Leans | Reliance::Calls)
+                if !is_path && is_placed(after) =>
+            {
+                Stance::Relies(Reliance::Edits)
+            }
+            Stance::Relies(Reliance::Leans) if !is_path && noun.is_some() => {
+                Stance::Relies(Reliance::Calls)
+            }
+            stance => stance,
+        };
+        let is_doubled = near().any(|token| *token == Token::Cue(Cue::Duplicate));
+        self.note(spelled, offset, stance, is_quoted).is_called_duplicate |= is_doubled;
+    }
+}
+
+fn cells<'a, 'b>(row: &'a [Token<'b>]) -> impl Iterator<Item = &'a [Token<'b>]> {
+    row.strip_prefix(&[Token::Cell]).unwrap_or(row).split(|token| *token == Token::Cell)
+}
+
+/// How a column's title, or a cell of one word, governs the names beside it.
+fn column(title: &[Token<'_>]) -> Frame {
+    let mut frame = Frame::default();
+    match title {
+        // "From" and "To", or "Before" and "After", title the two sides of a change.
+        [Token::Cue(Cue::Link(Link::To | Link::From))] => frame.advance(Token::Arrow, false),
+        _ => title.iter().for_each(|&token| frame.advance(token, false)),
+    }
+    frame.as_lead()
+}
+
+/// The verb that follows its object: always in Japanese and Korean, and last in a German clause.
+fn verb_after(after: &[Token<'_>], is_verb_last: bool, has_verb: bool) -> Option<Verb> {
+    let clause = &after[..after.len().min(12)];
+    let (at, verb) = clause.iter().enumerate().find_map(|(at, token)| match token {
+        Token::Cue(Cue::Verb(verb)) => Some((at, *verb)),
+        _ => None,
+    })?;
+    let is_plain = |token: &Token<'_>| {
+        matches!(
+            token,
+            Token::Code { .. }
+                | Token::Word(_)
+                | Token::Comma
+                | Token::Cue(Cue::Filler | Cue::Noun(_))
+        )
+    };
+    let ends_clause =
+        matches!(after.get(at + 1), None | Some(Token::Comma | Token::Cue(Cue::Filler)));
+    let is_final =
+        !has_verb && ends_clause && verb != Verb::Produce && clause[..at].iter().all(is_plain);
+    // In "to A, add B" only the nearer name is new.
+    let is_place =
+        verb == Verb::Add && clause[..at].iter().any(|token| matches!(token, Token::Code { .. }));
+    (is_verb_last || is_final).then_some(if is_place { Verb::Use } else { verb })
+}
+
+/// What the plan calls a name, just after it or just before.
+fn noun(before: &[Token<'_>], after: &[Token<'_>]) -> Option<Kind> {
+    let kind = |token: &Token<'_>| match token {
+        Token::Cue(Cue::Noun(kind)) => Some(*kind),
+        _ => None,
+    };
+    let qualified = match (before, after) {
+        (
+            _,
+            [
+                Token::Word("config" | "configuration" | "npm" | "package" | "make" | "just"),
+                noun,
+                ..,
+            ],
+        ) => kind(noun),
+        (_, [Token::Cue(Cue::Verb(Verb::Produce)), noun, ..]) => kind(noun),
+        (
+            _,
+            [
+                Token::Cue(Cue::Noun(Kind::Dependency)),
+                noun @ Token::Cue(Cue::Noun(Kind::Script)),
+                ..,
+            ],
+        ) => kind(noun),
+        ([.., noun, Token::Word("var" | "variable")], _) => kind(noun),
+        _ => None,
+    };
+    qualified.or_else(|| after.first().and_then(kind)).or_else(|| before.last().and_then(kind))
+}
+
+fn spell<'a>(
+    text: &'a str,
+    noun: Option<Kind>,
+    after: &[Token<'_>],
+    is_quoted: bool,
+) -> Option<Spelled<'a>> {
+    let version = match after {
+        [Token::Code { text, .. }, ..]
+        | [Token::Word("version"), Token::Code { text, .. } | Token::Word(text), ..] => {
+            name::version(text)
+        }
+        [Token::Word(text), ..] if text.starts_with('v') => name::version(text),
+        _ => None,
+    };
+    let is_pinned = text.rsplit_once(['@', '=']).is_some_and(|(package, version)| {
+        let version = version.trim_matches([' ', '"', '^', '~']);
+        let is_setting = text.contains('=') && !text.contains("==") && !text.contains('"');
+        !is_setting
+            && package.contains(char::is_lowercase)
+            && name::version(version).is_some()
+            && (version.contains('.') || text.contains('@'))
+    });
+    let is_package =
+        is_quoted && (noun == Some(Kind::Dependency) || version.is_some()) && !text.ends_with('/');
+    if (is_pinned || is_package) && !name::is_file_name(text) && !text.contains(['(', ':']) {
+        return name::dependency(text, version);
+    }
+    if is_quoted && noun == Some(Kind::Script) && shell::is_script_name(text) {
+        return Some(Spelled::new(Name::Script(Runner::Any, text.to_owned()), Kind::Script, text));
+    }
+    let spelled = name::parse(text, noun)?;
+    // Unquoted, "and/or", "GitHub" and "example.com" are words.
+    let is_word = match &spelled.name {
+        Name::Path(path) => !name::is_file_name(path) && !text.ends_with(['/', '\\']),
+        Name::Symbol { owners, word } => {
+            let is_product = word.starts_with(char::is_uppercase) || !owners.is_empty();
+            noun.is_none() && is_product && !text.contains(['_', '(', ':'])
+        }
+        _ => false,
+    };
+    (is_quoted || !is_word).then_some(spelled)
+}
+
+/// Whether the words around a name give it to another program or library.
+fn is_foreign(kind: Kind, before: &[Token<'_>], after: &[Token<'_>]) -> bool {
+    let names_tool = |token: &Token<'_>| match token {
+        Token::Word(text) | Token::Code { text, .. } => {
+            let first = text.split([' ', '\'']).next().unwrap_or(text).to_lowercase();
+            shell::is_tool(&first) && !matches!(first.as_str(), "just" | "go" | "source")
+        }
+        _ => false,
+    };
+    let has_owner = matches!(before.last(), Some(Token::Word(word) | Token::Code { text: word, .. }) if word.ends_with("'s"));
+    let source = match after {
+        [Token::Cue(Cue::Noun(_)), rest @ ..] => rest,
+        _ => after,
+    };
+    let has_source = matches!(source.first(), Some(Token::Cue(Cue::Link(Link::From | Link::In))))
+        && source
+            .iter()
+            .take(5)
+            .any(|token| matches!(token, Token::Cue(Cue::Foreign | Cue::Noun(Kind::Dependency))));
+    kind != Kind::Dependency
+        && (has_owner
+            || has_source
+            || (kind == Kind::Flag && before.iter().chain(after.iter().take(5)).any(names_tool)))
+}
+
+/// Whether a file is given as the name's home: "`parse` in `src/cli.rs`".
+fn is_placed(after: &[Token<'_>]) -> bool {
+    let mut rest = after
+        .iter()
+        .take(5)
+        .filter(|token| !matches!(token, Token::Cue(Cue::Noun(_) | Cue::Filler)));
+    matches!(rest.next(), Some(Token::Cue(Cue::Link(Link::In | Link::From)) | Token::Open))
+        && matches!(rest.next(), Some(Token::Code { text, .. }) if name::is_file_name(text.split(':').next().unwrap_or(text)))
+}

@@ -1,0 +1,244 @@
+//! Reads, from the words around a name, whether the plan makes it or counts on it.
+
+use descartes_core::evidence::ReferenceKind as Kind;
+
+use super::cues::{Cue, Link, Verb};
+use super::tokens::Token;
+
+/// How far a plan counts on a name being there already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::check) enum Reliance {
+    /// It only turns up in code or in a command.
+    Incidental,
+    /// It is a supposition or an example, or someone else's.
+    Hedged,
+    /// The wording says nothing either way.
+    Named,
+    /// "Use X", "add it to X".
+    Leans,
+    /// "Call X".
+    Calls,
+    /// "Modify X", "reuse X".
+    Edits,
+    /// "The existing X", "X:42".
+    Asserts,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stance {
+    Relies(Reliance),
+    MayCreate,
+    Creates,
+    Denies,
+}
+
+/// What governs the next name in a sentence.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Frame {
+    verb: Option<Verb>,
+    link: Option<Link>,
+    /// An adjective or a negation, and how many words ago it stood.
+    quality: Option<(Cue, usize)>,
+    /// Plain words since the verb or its link.
+    distance: usize,
+    is_negated: bool,
+    opens_with_place: bool,
+    pub(super) is_hedged: bool,
+}
+
+impl Frame {
+    const REACH_OF_ADJECTIVE: usize = 2;
+    const REACH_OF_VERB: usize = 4;
+
+    /// The frame in which a list item starts, if this one ends the line that introduces it.
+    pub(super) fn as_lead(self) -> Self {
+        let quality = self.quality.filter(|(cue, _)| matches!(cue, Cue::New | Cue::Existing));
+        let link = self.link.filter(|_| self.distance == 0);
+        Self { quality: quality.map(|(cue, _)| (cue, 0)), link, distance: 0, ..self }
+    }
+
+    pub(super) fn is_blank(self) -> bool {
+        self.verb.is_none() && self.quality.is_none()
+    }
+
+    pub(super) fn cleared(self) -> Self {
+        Self { is_hedged: self.is_hedged, ..Self::default() }
+    }
+
+    /// Moves past a token. `is_first` marks the start of a sentence.
+    pub(super) fn advance(&mut self, token: Token<'_>, is_first: bool) {
+        match token {
+            Token::Cue(Cue::Verb(verb)) => {
+                // In "add a test", "new build script" and "the existing run loop" it is a noun.
+                let is_noun = self.quality.is_some_and(|(cue, ago)| cue != Cue::Not && ago == 0);
+                if !is_noun || is_first {
+                    let is_negated = matches!(self.quality, Some((Cue::Not, 0..=1)));
+                    *self = Self { verb: Some(verb), is_negated, ..self.cleared() };
+                }
+            }
+            Token::Cue(Cue::Link(link)) => {
+                if is_first {
+                    *self = self.cleared();
+                }
+                // The goal of a move stays one: "move it to the end of X".
+                let keeps_goal = self.link == Some(Link::To) && link == Link::In;
+                self.link = Some(if keeps_goal { Link::To } else { link });
+                self.opens_with_place |= is_first && link == Link::In;
+                let is_new_place = matches!(self.quality, Some((Cue::New, _))) && link == Link::In;
+                if is_new_place {
+                    self.verb = Some(Verb::Create);
+                }
+                (self.quality, self.distance) = (None, 0);
+            }
+            Token::Cue(Cue::Indefinite) if matches!(self.quality, Some((Cue::Not, 0))) => {}
+            Token::Cue(
+                cue @ (Cue::New | Cue::Existing | Cue::Not | Cue::Indefinite | Cue::Absent),
+            ) => {
+                self.quality = Some((cue, 0));
+            }
+            Token::Cue(Cue::Hedge | Cue::Foreign) => self.is_hedged = true,
+            Token::Cue(Cue::Break) | Token::Dash | Token::Cell => *self = self.cleared(),
+            Token::Arrow => {
+                *self = Self { verb: Some(Verb::Move), link: Some(Link::To), ..self.cleared() };
+            }
+            Token::Comma
+                if self.opens_with_place || matches!(self.quality, Some((Cue::Not, _))) =>
+            {
+                *self = self.cleared();
+            }
+            Token::Word(_) => {
+                self.distance += 1;
+                self.quality = (self.quality.map(|(cue, ago)| (cue, ago + 1)))
+                    .filter(|&(_, ago)| ago <= Self::REACH_OF_ADJECTIVE);
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes the verb from later in the sentence, for languages that put it there.
+    pub(super) fn with_verb(self, verb: Verb) -> Self {
+        Self { verb: Some(verb), distance: 0, ..self }
+    }
+
+    pub(super) fn has_verb(self) -> bool {
+        self.verb.is_some()
+    }
+
+    /// The stance towards a name that stands here, with `after` following it in its sentence.
+    pub(super) fn stance(self, is_path: bool, after: &[Token<'_>]) -> Stance {
+        let stance = match (self.quality, postscript(is_path, after)) {
+            (_, Some(stance @ (Stance::Denies | Stance::Creates))) => stance,
+            (Some((Cue::Not | Cue::Absent, 0)), _) => Stance::Denies,
+            (Some((Cue::New, _)), _) => Stance::Creates,
+            (Some((Cue::Existing, _)), _) => Stance::Relies(Reliance::Asserts),
+            (_, postscript) => match (self.by_verb(is_path), postscript) {
+                (Stance::Relies(before), Some(Stance::Relies(after))) => {
+                    Stance::Relies(before.max(after))
+                }
+                (Stance::MayCreate, Some(firm @ Stance::Relies(Reliance::Asserts))) => firm,
+                (Stance::Relies(Reliance::Named), Some(other)) | (other, _) => other,
+            },
+        };
+        match stance {
+            Stance::Relies(_) if self.is_hedged => Stance::Relies(Reliance::Hedged),
+            Stance::Creates if self.is_negated => Stance::Relies(Reliance::Hedged),
+            Stance::Relies(reliance) if self.is_negated => {
+                Stance::Relies(reliance.min(Reliance::Named))
+            }
+            stance => stance,
+        }
+    }
+
+    fn by_verb(self, is_path: bool) -> Stance {
+        use {Link::*, Reliance::*, Stance::*, Verb::*};
+        let is_near = self.distance <= Self::REACH_OF_VERB;
+        let is_one_of_many = matches!(self.quality, Some((Cue::Indefinite, _)));
+        match (self.verb, self.link) {
+            (Some(Create | Add), None) if is_near => Creates,
+            (Some(Rename), Some(To | With | In)) if self.link != Some(In) => Creates,
+            (Some(Create | Add | Produce), None | Some(With))
+            | (Some(Move), Some(To | With))
+            | (Some(Create | Produce), Some(In | To)) => MayCreate,
+            (Some(Edit), Some(To | With)) if !is_path => MayCreate,
+            _ if is_one_of_many && self.distance <= 1 => MayCreate,
+            _ if !is_near => Relies(Named),
+            (None, Some(In)) if self.opens_with_place => Relies(Edits),
+            (Some(Edit | Rename | Move), None) => Relies(Edits),
+            (Some(Edit | Rename | Move | Call), Some(In | From)) if is_path => Relies(Edits),
+            (Some(Call), None) | (Some(Add), Some(In | To | From)) => Relies(Calls),
+            (Some(Use), Some(In | From)) if is_path => Relies(Calls),
+            (Some(Use), None) | (Some(Call), Some(To)) | (_, Some(In | From)) => Relies(Leans),
+            _ => Relies(Named),
+        }
+    }
+}
+
+/// What the words just after a name say of it: "X (new)", "X does not exist", "X: add a field".
+fn postscript(is_path: bool, after: &[Token<'_>]) -> Option<Stance> {
+    const REACH: usize = 3;
+    let is_skipped = |token: &&Token<'_>| matches!(token, Token::Cue(Cue::Noun(_) | Cue::Filler));
+    let mut rest = after.iter().take(24).filter(|token| !is_skipped(token)).copied().peekable();
+    // What is said after a list of names is said of each.
+    let mut is_in_list = false;
+    while rest.next_if(|token| matches!(token, Token::Code { .. } | Token::Comma)).is_some() {
+        is_in_list = true;
+    }
+    let is_label =
+        rest.next_if(|t| matches!(t, Token::Open | Token::Dash | Token::Colon | Token::Cell));
+    let words: Vec<_> = rest.take(REACH + 1).collect();
+    let ends = |at: usize| {
+        matches!(
+            words.get(at),
+            None | Some(Token::Close | Token::Cell | Token::Comma | Token::Dash | Token::Colon)
+        )
+    };
+    if is_label.is_some() {
+        let names_file =
+            after.iter().take(6).any(|token| *token == Token::Cue(Cue::Noun(Kind::Path)));
+        match words.first()? {
+            Token::Cue(Cue::New | Cue::Verb(Verb::Create)) if ends(1) || names_file => {
+                return Some(Stance::Creates);
+            }
+            Token::Cue(Cue::Verb(Verb::Add)) if ends(1) => return Some(Stance::Creates),
+            Token::Cue(Cue::New | Cue::Verb(Verb::Create)) => return Some(Stance::MayCreate),
+            Token::Cue(Cue::Existing) => return Some(Stance::Relies(Reliance::Asserts)),
+            Token::Cue(Cue::Verb(Verb::Edit | Verb::Move)) if is_path => {
+                return Some(Stance::Relies(Reliance::Calls));
+            }
+            Token::Cue(Cue::Verb(Verb::Add)) if is_path => {
+                return Some(Stance::Relies(Reliance::Leans));
+            }
+            _ => {}
+        }
+    } else if words.first() == Some(&Token::Arrow) && !is_in_list {
+        return Some(Stance::Relies(Reliance::Leans));
+    }
+    let mut follows_copula = false;
+    let mut is_negated = false;
+    for word in words {
+        match word {
+            Token::Cue(Cue::Absent) => return Some(Stance::Denies),
+            Token::Cue(Cue::Exists) if is_negated => return Some(Stance::Denies),
+            Token::Cue(Cue::Exists) => {
+                let goes_on_to_deny =
+                    after.iter().take(8).any(|token| *token == Token::Cue(Cue::Absent));
+                return Some(if goes_on_to_deny {
+                    Stance::Denies
+                } else {
+                    Stance::Relies(Reliance::Asserts)
+                });
+            }
+            Token::Cue(Cue::New | Cue::Verb(Verb::Create | Verb::Add)) if follows_copula => {
+                return Some(Stance::Creates);
+            }
+            Token::Word("is" | "are" | "be") => follows_copula = true,
+            Token::Cue(Cue::Not) => is_negated = true,
+            Token::Word(_)
+            | Token::Cue(
+                Cue::Break | Cue::Verb(Verb::Produce) | Cue::Link(Link::To) | Cue::Indefinite,
+            ) => {}
+            _ => break,
+        }
+    }
+    None
+}

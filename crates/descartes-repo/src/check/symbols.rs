@@ -1,0 +1,366 @@
+//! Weighs the functions, types, constants, keys, variables and flags that a plan names.
+
+use descartes_core::evidence::{
+    CONTEXT, Presence, Reference, ReferenceKind as Kind, Search, Tally,
+};
+use rustc_hash::FxHashSet;
+
+use super::Facts;
+use super::layout::{parent, stem};
+use super::plan::{Claim, Name, Reliance};
+use super::similar::{Lexicon, Likeness};
+use super::survey::{Place, Trace, is_changelog};
+use super::syntax;
+
+/// What to scan for: the name, its owner, and the spellings by which code may stand for it.
+pub(super) fn literals(claim: &Claim, word: &str) -> Vec<String> {
+    let mut literals = spellings(claim.kind, word);
+    if let Name::Symbol { owners, .. } = &claim.name {
+        literals
+            .extend(owners.last().filter(|owner| owner.starts_with(char::is_uppercase)).cloned());
+    }
+    literals
+}
+
+/// Libraries derive flags, keys and variables from the names of fields.
+fn spellings(kind: Kind, word: &str) -> Vec<String> {
+    let mut spellings = vec![word.to_owned()];
+    let words = syntax::words(word);
+    if matches!(kind, Kind::Flag | Kind::ConfigKey | Kind::EnvVar) && words.len() > 1 {
+        let capitalised = |word: &String| {
+            let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+            first.to_uppercase() + rest
+        };
+        let rest: String = words[1..].iter().map(capitalised).collect();
+        spellings.extend([
+            words.join("_"),
+            words[0].clone() + &rest,
+            capitalised(&words[0]) + &rest,
+        ]);
+    }
+    spellings
+}
+
+/// The two ends of a name whose kin no declaration would turn up.
+pub(super) fn probes(claim: &Claim, word: &str) -> Vec<String> {
+    const PROBE_BYTES: usize = 6;
+    let is_undeclared =
+        matches!(claim.kind, Kind::Flag | Kind::ConfigKey | Kind::EnvVar | Kind::Constant);
+    if !is_undeclared || claim.is_created || !word.is_ascii() {
+        return Vec::new();
+    }
+    let written = if claim.kind == Kind::Flag { format!("--{word}") } else { word.to_owned() };
+    let Some(last) = written.len().checked_sub(PROBE_BYTES) else { return Vec::new() };
+    vec![written[..PROBE_BYTES].to_owned(), written[last..].to_owned()]
+}
+
+fn word_of(claim: &Claim) -> Option<&str> {
+    match &claim.name {
+        Name::Symbol { word, .. } | Name::Flag(word) => Some(word),
+        _ => None,
+    }
+}
+
+pub(super) struct Symbols<'a> {
+    facts: Facts<'a>,
+    /// What the plan's prose creates or denies, whatever it is written under.
+    created: FxHashSet<&'a str>,
+    denied: FxHashSet<&'a str>,
+    named: FxHashSet<&'a str>,
+    lexicon: Lexicon<'a>,
+}
+
+impl<'a> Symbols<'a> {
+    pub(super) fn new(facts: Facts<'a>) -> Self {
+        let words = |admits: fn(&Claim) -> bool| -> FxHashSet<_> {
+            facts.plan.claims.iter().filter(|claim| admits(claim)).filter_map(word_of).collect()
+        };
+        let named = words(|_| true);
+        let absent = named.iter().copied().filter(|word| facts.survey.trace(word).code.is_empty());
+        let lexicon = Lexicon::new(facts.survey.names(), absent);
+        Self {
+            facts,
+            created: words(|claim| claim.is_created),
+            denied: words(|claim| claim.is_denied),
+            named,
+            lexicon,
+        }
+    }
+
+    pub(super) fn judge(&self, claim: &Claim, owners: &[String], word: &str) -> Option<Reference> {
+        let Facts { survey, layout, .. } = self.facts;
+        let spellings = spellings(claim.kind, word);
+        let present = spellings
+            .iter()
+            .map(|spelling| survey.trace(spelling))
+            .find(|trace| !trace.code.is_empty());
+        if let Some(trace) = present {
+            let finding = self.present(claim, owners, word, trace)?;
+            let is_noise = claim.reliance == Reliance::Incidental
+                || (!claim.is_quoted && claim.reliance <= Reliance::Named);
+            return (finding.status != Presence::Found || !is_noise).then_some(finding);
+        }
+        if let Some(module) = layout.with_stem(word).first().filter(|_| claim.kind != Kind::Flag) {
+            let is_named = claim.reliance > Reliance::Incidental;
+            return is_named.then(|| claim.finding(Presence::Found, format!("at {module}")));
+        }
+        self.absent(claim, owners, word)
+    }
+
+    fn is_planned(&self, word: &str) -> bool {
+        self.created.contains(word) || self.facts.plan.declared.contains(word)
+    }
+
+    fn present(
+        &self,
+        claim: &Claim,
+        owners: &[String],
+        word: &str,
+        trace: &Trace<'a>,
+    ) -> Option<Reference> {
+        let best = trace.best()?;
+        let found = |place: Place<'_>| Some(claim.finding(Presence::Found, place.describe()));
+        if claim.is_called_duplicate
+            && trace.code.iter().map(|place| place.declarations).sum::<usize>() == 1
+        {
+            return Some(
+                claim.unsure(format!("called a duplicate, but only {}", best.describe()), None),
+            );
+        }
+        if claim.is_created && best.declarations == 0 {
+            return Some(claim.planned());
+        }
+        let Some(owner) = owners.last().filter(|_| trace.in_context().is_none()) else {
+            return found(best);
+        };
+        if owner.starts_with(char::is_uppercase) {
+            return self.member(claim, owner, word, trace);
+        }
+        // Before a dot, a lower-case word is most often a variable.
+        let is_module_path = claim.mention.written.contains("::") || owners.len() > 1;
+        let files = if is_module_path { self.module(owners) } else { Vec::new() };
+        let is_inside =
+            |place: &&Place<'_>| files.iter().any(|file| place.source.starts_with(file));
+        match trace.code.iter().find(is_inside) {
+            Some(&place) => found(place),
+            None if files.is_empty() || best.declarations == 0 => found(best),
+            None if self.is_planned(word) && (claim.is_created || claim.may_be_created) => {
+                Some(claim.planned())
+            }
+            None => {
+                let why = format!("not in `{owner}`, but {}", best.describe());
+                let suggestion =
+                    Some(requalified(&claim.mention.written, owner, word, best.source));
+                let is_relied_on = claim.reliance >= Reliance::Leans
+                    && !self.denied.contains(word)
+                    && !self.created.contains(word);
+                Some(match self.proof_for_module(&files, word).filter(|_| is_relied_on) {
+                    Some(proof) => claim.missing(why, suggestion, Some(proof)),
+                    None => claim.unsure(why, suggestion),
+                })
+            }
+        }
+    }
+
+    /// A member that exists somewhere, but perhaps not on this type. It may be inherited, so this never blocks.
+    fn member(
+        &self,
+        claim: &Claim,
+        owner: &str,
+        word: &str,
+        trace: &Trace<'a>,
+    ) -> Option<Reference> {
+        let homes = &self.facts.survey.trace(owner).code;
+        let is_home = |place: &&Place<'_>| {
+            homes.binary_search_by(|home| order(home).cmp(&order(place))).is_ok()
+        };
+        if let Some(place) =
+            trace.code.iter().filter(is_home).min_by_key(|place| place.declarations == 0)
+        {
+            Some(claim.finding(Presence::Found, place.describe()))
+        } else if self.is_planned(word) || self.is_planned(owner) {
+            Some(claim.planned())
+        } else {
+            let best = trace.best().filter(|_| claim.reliance > Reliance::Incidental)?;
+            let is_ours = homes.iter().any(|home| home.declarations > 0) || best.declarations > 0;
+            is_ours.then(|| {
+                claim.unsure(format!("no file has it with `{owner}`; {}", best.describe()), None)
+            })
+        }
+    }
+
+    /// The files and folders of the module that `owners` lead to.
+    fn module(&self, owners: &[String]) -> Vec<&'a str> {
+        let Some((last, outer)) = owners.split_last() else { return Vec::new() };
+        let is_marker = |owner: &String| matches!(owner.as_str(), "crate" | "super" | "self" | "");
+        let is_led_to = |path: &&str| {
+            outer.last().is_none_or(|outer| {
+                is_marker(outer) || path.split('/').any(|part| part.replace('-', "_") == *outer)
+            })
+        };
+        let is_code = |path: &&str| {
+            syntax::is_source_extension(syntax::extension(path))
+                || self.facts.layout.file(path).is_none()
+        };
+        self.facts
+            .layout
+            .with_stem(last)
+            .iter()
+            .copied()
+            .take(64)
+            .filter(is_led_to)
+            .filter(is_code)
+            .collect()
+    }
+
+    /// A module of one file that neither has the word nor takes in all of another's names.
+    fn proof_for_module(&self, files: &[&str], word: &str) -> Option<(Search, Tally)> {
+        const LARGEST_MODULE_BYTES: usize = 256 << 10;
+        let (layout, [path]) = (self.facts.layout, files) else { return None };
+        let text = layout.tree?.text_within(layout.file(path)?, LARGEST_MODULE_BYTES).ok()?;
+        let is_open = |line: &str| {
+            (line.contains("::*") && line.contains("pub"))
+                || line.contains("import *")
+                || line.contains("export *")
+        };
+        let mut tally = Tally::default();
+        tally.searched = 1;
+        let is_closed = !text.contains(word) && !text.lines().any(is_open);
+        is_closed.then(|| (Search::lines(word, Some((*path).to_owned())), tally))
+    }
+
+    fn absent(&self, claim: &Claim, owners: &[String], word: &str) -> Option<Reference> {
+        let Facts { survey, layout, plan } = self.facts;
+        let is_incidental = claim.reliance == Reliance::Incidental;
+        if self.created.contains(word) || (is_incidental && plan.declared.contains(word)) {
+            return (!is_incidental).then(|| claim.planned());
+        }
+        let is_flag = claim.kind == Kind::Flag;
+        let is_shouted = |name: &str| !name.contains(char::is_lowercase);
+        let admits =
+            |name: &str| name.starts_with("--") == is_flag && is_shouted(name) == is_shouted(word);
+        let is_compound = syntax::words(word).len() > 1;
+        let guess = self
+            .lexicon
+            .likest(word, admits)
+            .filter(|&(_, likeness)| is_compound || likeness == Likeness::Close);
+        // A plan that names both knows that they are two.
+        let is_known = |real: &str| {
+            self.named.contains(real.trim_start_matches('-')) || plan.shown.contains(real)
+        };
+        let likeness = guess.filter(|(real, _)| !is_known(real)).map(|(_, likeness)| likeness);
+        let suggestion = guess.map(|(real, _)| real.to_owned());
+
+        let is_callable = matches!(claim.kind, Kind::Function | Kind::Type);
+        let is_in_code = plan.declared.contains(word)
+            || (!is_callable && plan.shown.contains(word) && claim.reliance < Reliance::Edits);
+        let is_owned = !owners.is_empty() && self.is_ours(owners);
+        if is_incidental {
+            let is_telling = likeness == Some(Likeness::Close)
+                || (is_owned && claim.kind != Kind::Function && owners.len() > 1);
+            return is_telling
+                .then(|| claim.unsure("used in the plan's code, but defined nowhere", suggestion));
+        }
+        if is_in_code || (claim.may_be_created && claim.reliance < Reliance::Edits) {
+            return Some(match claim.reliance {
+                Reliance::Asserts if likeness.is_some() && !self.denied.contains(word) => claim
+                    .missing("no code has this name", suggestion, survey.proof(word, is_callable)),
+                Reliance::Asserts => {
+                    claim.unsure("called existing, but only the plan's code has it", suggestion)
+                }
+                _ if likeness >= Some(Likeness::Near) => {
+                    claim.unsure("new, or a slip for a name that exists", suggestion)
+                }
+                _ => claim.planned(),
+            });
+        }
+        if is_well_known(word)
+            || (!owners.is_empty()
+                && !is_owned
+                && claim.reliance < Reliance::Asserts
+                && likeness.is_none())
+        {
+            return None;
+        }
+
+        let is_code_shaped = is_compound
+            || matches!(claim.kind, Kind::Function | Kind::Flag | Kind::ConfigKey | Kind::Type);
+        // Variables and flags are often another program's.
+        let is_shared =
+            matches!(claim.kind, Kind::EnvVar | Kind::Flag | Kind::Constant | Kind::ConfigKey);
+        let is_relied_on = match claim.reliance {
+            Reliance::Asserts => true,
+            Reliance::Edits => is_code_shaped || likeness.is_some(),
+            Reliance::Calls => likeness.is_some() || (is_compound && !is_shared),
+            Reliance::Leans => is_compound && (likeness >= Some(Likeness::Near) || is_owned),
+            Reliance::Named => is_compound && claim.is_quoted && likeness == Some(Likeness::Close),
+            Reliance::Hedged | Reliance::Incidental => false,
+        };
+        let docs = survey.trace(word).docs;
+        let why = docs.map_or_else(
+            || "no code has this name".to_owned(),
+            |docs| format!("only in prose, at {}:{}", docs.source, docs.line),
+        );
+        // Prose can be the product, as prompts and templates are, but it defines no function.
+        let is_documented = docs.is_some_and(|docs| !is_changelog(docs.source))
+            && !(is_callable && claim.reliance >= Reliance::Calls)
+            && claim.reliance < Reliance::Asserts;
+        if is_relied_on && !is_documented && !layout.has_other_code && !self.denied.contains(word) {
+            return Some(claim.missing(
+                why,
+                suggestion,
+                survey.proof(word, claim.kind == Kind::Function),
+            ));
+        }
+        let is_worded_as_code = claim.is_quoted || claim.reliance >= Reliance::Leans;
+        let is_telling = likeness >= Some(Likeness::Near)
+            || claim.reliance >= Reliance::Calls
+            || (is_code_shaped
+                && (claim.reliance >= Reliance::Named || is_owned || likeness.is_some()));
+        (is_worded_as_code && is_telling).then(|| claim.unsure(why, suggestion))
+    }
+
+    /// Whether what a name is written under belongs to this repository.
+    fn is_ours(&self, owners: &[String]) -> bool {
+        let is_declared = |owner: &String| {
+            self.facts.survey.trace(owner).best().is_some_and(|place| place.declarations > 0)
+        };
+        let is_local = |owner: &String| {
+            matches!(owner.as_str(), "crate" | "self" | "this" | "Self")
+                || !self.facts.layout.with_stem(owner).is_empty()
+        };
+        owners.first().is_some_and(is_local) || owners.last().is_some_and(is_declared)
+    }
+}
+
+/// The order in which a trace keeps its places.
+fn order<'a>(place: &Place<'a>) -> (bool, &'a str) {
+    (place.source == CONTEXT, place.source)
+}
+
+/// The name as written, with the module of `file` in place of `owner`.
+fn requalified(written: &str, owner: &str, word: &str, file: &str) -> String {
+    let is_folder_module = matches!(stem(file), "mod" | "__init__" | "index");
+    let module = stem(if is_folder_module { parent(file) } else { file });
+    match written.rsplit_once(owner) {
+        Some((before, after)) if after.contains(word) => format!("{before}{module}{after}"),
+        _ => format!("{module}.{word}"),
+    }
+}
+
+/// Names that belong to a language, its standard library or the system.
+#[rustfmt::skip]
+fn is_well_known(word: &str) -> bool {
+    ["GITHUB_", "XDG_", "RUST_", "CARGO_", "NODE_", "PYTHON", "LC_", "AWS_", "DOCKER_", "GIT_"].iter().any(|prefix| word.starts_with(prefix))
+        || (word.starts_with("__") && word.ends_with("__"))
+        || matches!(word,
+            "PATH" | "HOME" | "TMPDIR" | "NO_COLOR" | "EDITOR" | "help" | "version" | "setTimeout" | "setInterval"
+            | "clearTimeout" | "clearInterval" | "structuredClone" | "parseInt" | "parseFloat" | "encodeURIComponent"
+            | "addEventListener" | "querySelector" | "requestAnimationFrame" | "localStorage" | "AbortController"
+            | "useState" | "useEffect" | "useMemo" | "useCallback" | "useRef" | "useContext" | "HashMap" | "HashSet"
+            | "BTreeMap" | "BTreeSet" | "VecDeque" | "PathBuf" | "RwLock" | "OnceLock" | "LazyLock" | "FromStr"
+            | "ValueError" | "TypeError" | "KeyError" | "RuntimeError" | "ImportError" | "ModuleNotFoundError"
+            | "AttributeError" | "NotImplementedError" | "ArrayList" | "StringBuilder" | "ConcurrentHashMap"
+            | "IllegalArgumentException" | "IllegalStateException" | "WaitGroup" | "lru_cache"
+        )
+}
