@@ -94,6 +94,10 @@ impl Descartes {
 
 /// `None` leaves it to the settings.
 fn root(settings: &Settings, folder: Option<&Path>) -> Result<Option<PathBuf>, Error> {
+    // Other calls fall back on the launch folder and warn. Nobody would see the gate's warning.
+    if let Some(warning) = settings.warnings.iter().find(|it| it.starts_with("DESCARTES_ROOT")) {
+        return Err(Error::invalid("root", warning));
+    }
     let home = settings.user_home.as_deref();
     let is_configured = settings.root != places::launch_root(home);
     let Some(folder) = folder.filter(|_| !is_configured) else { return Ok(None) };

@@ -43,7 +43,8 @@ pub enum StoreError {
     Locked(PathBuf),
     /// The file or its folder cannot be read or written.
     #[error(
-        "the store {} cannot be used ({cause}): set DESCARTES_HOME to a folder that you can write",
+        "the store {} cannot be used ({cause}): see whether its disk is full, or set DESCARTES_HOME \
+         to a folder that you can write",
         .path.display()
     )]
     Unusable {

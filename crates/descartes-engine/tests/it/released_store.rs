@@ -1,0 +1,95 @@
+//! The store in `fixtures/store`, which every later release must open whole.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use descartes_core::{Status, TaskKind, Via};
+use descartes_engine::{Caller, DoubtRequest, State};
+use serde_json::json;
+
+use crate::support::*;
+
+/// Stands in the fixture for the repository's real path.
+const ROOT: &str = "/example/repo";
+
+fn fixture() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/store/format-1.db")
+}
+
+fn real_root(project: &Project) -> String {
+    project.settings(&[]).root.unwrap().display().to_string()
+}
+
+fn move_repository(project: &Project, to: &str) {
+    let database = project.database();
+    let runs = "UPDATE runs SET root = ?1, setup = json_set(setup, '$.root', ?1)";
+    database.execute(runs, [to]).unwrap();
+    database.execute("UPDATE memos SET root = ?", [to]).unwrap();
+}
+
+#[tokio::test]
+async fn the_store_of_the_first_release_opens_whole() {
+    let project = Project::new();
+    fs::create_dir(project.path("data")).unwrap();
+    fs::copy(fixture(), project.store_file()).unwrap();
+    move_repository(&project, &real_root(&project));
+    let descartes = project.start();
+
+    let runs = descartes.runs(None).await.unwrap();
+    let [unfinished, finished] = &runs[..] else { panic!("{runs:?}") };
+    let outcome = descartes.report(&finished.run_id).await.unwrap();
+    let report = outcome.report();
+    assert_eq!(report.warnings, [""; 0], "the run no longer replays");
+    assert!(report.plan.starts_with(&PLAN.replace("five", "three")), "{}", report.plan);
+    let log: Vec<_> = report.doubt_log.iter().map(|entry| (entry.status, entry.via)).collect();
+    let (found, decided) = (None, Some(Via::AcceptedAdvice));
+    assert_eq!(
+        log,
+        [(Status::Refuted, found), (Status::Confirmed, found), (Status::Answered, decided)]
+    );
+    assert_eq!(descartes.recheck(Some(&finished.run_id), None).await.unwrap().checked, 2);
+    assert!(descartes.verdict(&finished.run_id).await.unwrap().proceed);
+
+    let memory = descartes.memory(None).await.unwrap();
+    let remembered: Vec<_> = memory.entries.iter().map(|entry| entry.memo.resolution()).collect();
+    assert_eq!(remembered, ["Keep", "They do.", "It makes three."]);
+
+    // What was remembered settles the unfinished run's doubt with no judge.
+    let resumed = descartes.step(&unfinished.run_id, vec![], &Caller::mcp()).await.unwrap();
+    let mut doubt = refutation()["doubts"][0].take();
+    doubt.as_object_mut().unwrap().remove("answer");
+    let raised = step(&descartes, &resumed, json!({"doubts": [doubt]})).await;
+    assert_eq!(raised.tasks()[0].kind(), TaskKind::Raise);
+    assert!(finish(&descartes, raised).await.verdict().proceed);
+}
+
+#[tokio::test]
+#[ignore = "overwrites the fixture, which must not change once its format is released"]
+async fn write_the_fixture() {
+    let project = Project::new();
+    let descartes = project.start();
+    let mut request = DoubtRequest::plan(PLAN);
+    request.context = "The old logs rotate every night.\n".into();
+    let mut reply = refutation();
+    let rotation = json!({
+        "operator": "assumption", "kind": "code", "impact": "high",
+        "doubt": "Do the old logs rotate?", "claim": "The old logs rotate nightly.",
+        "answer": {
+            "status": "CONFIRMED", "resolution": "They do.",
+            "citations": [{"source": "context", "quote": request.context.trim()}],
+        },
+    });
+    reply["doubts"].as_array_mut().unwrap().extend([rotation, preference("the old logs")]);
+    let started = descartes.doubt(request, &Caller::mcp()).await.unwrap();
+    let asked = conclude(&descartes, step(&descartes, &started, reply).await).await;
+    let answered = descartes.answer(asked.run_id(), vec![], true, &Caller::mcp()).await.unwrap();
+    assert!(conclude(&descartes, answered).await.verdict().proceed);
+    assert_eq!(begin(&descartes).await.state(), State::NeedsReplies);
+
+    move_repository(&project, ROOT);
+    let compact = project.path("compact.db");
+    project.database().execute("VACUUM INTO ?", [compact.to_str().unwrap()]).unwrap();
+    let bytes = fs::read(compact).unwrap();
+    assert!(!String::from_utf8_lossy(&bytes).contains(&real_root(&project)));
+    fs::write(fixture(), bytes).unwrap();
+}
