@@ -1,10 +1,87 @@
-//! Take a run through a real model server on this machine.
+//! Takes a small plan through a real model server, and audits the result without the verifier.
+//!
+//! A small model is a poor judge, which is the point: it misquotes in ways that no script would.
 
-use anyhow::{Result, bail};
+mod audit;
+mod project;
+mod relay;
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use descartes_core::Report;
+
+use self::audit::Audit;
+use self::relay::Relay;
+use crate::cargo::{self, Profile};
+use crate::process::Running;
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// The part before /chat/completions of a running server, such as http://127.0.0.1:11434/v1
+    #[arg(long)]
+    base_url: String,
+    /// The model's name on that server
+    #[arg(long)]
+    model: String,
+    /// How many runs to make
+    #[arg(long, default_value_t = 1)]
+    runs: u32,
+    /// The most passes in a run
+    #[arg(long, default_value_t = 2)]
+    max_passes: u32,
+    /// The most tokens in a reply
+    #[arg(long, default_value_t = 1000)]
+    max_tokens: u32,
+    /// Seconds allowed for a request
+    #[arg(long, default_value_t = 600)]
+    timeout: u32,
+}
 
-pub(crate) fn run(_: &Args) -> Result<()> {
-    bail!("this chore is not written yet")
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let relay = Relay::start(&args.base_url)?;
+    let descartes = cargo::build_descartes(Profile::Test)?;
+    let mut audit = Audit::default();
+    for number in 1..=args.runs {
+        let start = Instant::now();
+        let (report, replies) = doubt(&descartes, &relay, args)?;
+        let (requests, seconds) = (report.usage.requests, start.elapsed().as_secs());
+        println!("Run {number} ended after {requests} requests and {seconds} s: {:?}", report.note);
+        audit.add(&report, &replies);
+    }
+    println!("{audit}");
+    audit.outcome()
+}
+
+/// One run, from a new store. Returns its report and what the model said.
+fn doubt(descartes: &Path, relay: &Relay, args: &Args) -> Result<(Report, Vec<String>)> {
+    let folder = tempfile::tempdir()?;
+    let path = |name| folder.path().join(name);
+    project::write(&path("repo"), &path("plan.md"))?;
+
+    let mut command = Command::new(descartes);
+    command.arg("doubt").arg(path("plan.md")).arg("--root").arg(path("repo"));
+    command.args(["--engine=openai", "--format=json"]);
+    command.arg(format!("--max-passes={}", args.max_passes));
+    command.env_clear().env("HOME", folder.path()).env("DESCARTES_HOME", path("store")).envs([
+        ("DESCARTES_BASE_URL", relay.url()),
+        ("DESCARTES_MODEL", args.model.clone()),
+        ("DESCARTES_MAX_TOKENS", args.max_tokens.to_string()),
+        ("DESCARTES_TIMEOUT", args.timeout.to_string()),
+        // A local server answers one request at a time, and waiting for it would use up deadlines.
+        ("DESCARTES_CONCURRENCY", "1".to_owned()),
+        ("DESCARTES_MAX_DEPTH", "1".to_owned()),
+        ("DESCARTES_DOUBT_BUDGET", "12".to_owned()),
+    ]);
+    command.stdout(File::create(path("result.json"))?);
+    let (status, replies) = relay.serve(Running::spawn(&mut command)?)?;
+    ensure!(matches!(status.code(), Some(0..=2)), "`descartes` crashed ({status})");
+
+    let result: serde_json::Value = serde_json::from_slice(&fs::read(path("result.json"))?)
+        .context("`descartes` printed no result")?;
+    ensure!(result["state"] == "finished", "the run did not end: it is {}", result["state"]);
+    Ok((serde_json::from_value(result)?, replies))
 }
