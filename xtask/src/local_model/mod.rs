@@ -64,7 +64,7 @@ fn doubt(descartes: &Path, relay: &Relay, args: &Args) -> Result<(Report, Vec<St
 
     let mut command = Command::new(descartes);
     command.arg("doubt").arg(path("plan.md")).arg("--root").arg(path("repo"));
-    command.args(["--engine=openai", "--format=json"]);
+    command.args(["--engine=openai", "--format=json", "--full"]);
     command.arg(format!("--max-passes={}", args.max_passes));
     command.env_clear().env("HOME", folder.path()).env("DESCARTES_HOME", path("store")).envs([
         ("DESCARTES_BASE_URL", relay.url()),

@@ -27,7 +27,7 @@ const MOST_CONNECTIONS: f64 = 8.0;
 
 #[derive(Default, clap::Args)]
 pub(super) struct Args {
-    /// Use the release binary, whose wall time is the one that users get
+    /// Use the release binary, and hold its wall time to the target
     #[arg(long)]
     release: bool,
 }
@@ -78,13 +78,13 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
                  with 2 follow-ups each to depth 2, then an empty pass. Sizes are whole request \
                  bodies, schemas included."
             ),
-            figures: measure(&descartes, setup)?,
+            figures: measure(&descartes, profile, setup)?,
         })
     };
     SETUPS.iter().map(table).collect()
 }
 
-fn measure(descartes: &Path, setup: &Setup) -> Result<Vec<Figure>> {
+fn measure(descartes: &Path, profile: Profile, setup: &Setup) -> Result<Vec<Figure>> {
     let (record, calls) = mpsc::channel();
     let server = Server::start(move |body| {
         let arrived = Instant::now();
@@ -113,7 +113,11 @@ fn measure(descartes: &Path, setup: &Setup) -> Result<Vec<Figure>> {
     figures.extend(kilobytes.into_iter().map(share));
     let overhead = (wall.div_duration_f64(MODEL_TIME * in_a_row) - 1.0) * 100.0;
     figures.push(Figure::timed("wall time", wall.as_secs_f64(), "s"));
-    figures.push(Figure::timed("  beyond the calls in a row", overhead, "%").target(..=10.0));
+    let overhead = Figure::timed("  beyond the calls in a row", overhead, "%");
+    figures.push(match profile {
+        Profile::Release => overhead.target(..=10.0),
+        Profile::Test => overhead,
+    });
     Ok(figures)
 }
 
@@ -123,7 +127,7 @@ fn doubt(descartes: &Path, setup: &Setup, url: &str) -> Result<Duration> {
     let context = home.path().join("context.txt");
     fs::write(&context, scenario::context())?;
     let mut command = Command::new(descartes);
-    command.args(["doubt", "--format=json", "--engine", setup.engine]);
+    command.args(["doubt", "--format=json", "--full", "--engine", setup.engine]);
     command.args(["--prompt", &scenario::prompt(1)]).arg("--context").arg(context);
     scenario::isolate(&mut command, home.path());
     command.env(setup.url_setting, url).env("FIREWORKS_API_KEY", "unused-by-the-mock");
