@@ -19,7 +19,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR", global = true)]
     root: Option<PathBuf>,
     /// How to print the result
-    #[arg(long, value_enum, default_value_t, global = true)]
+    // A global value also travels up, where `format` names the demo's option.
+    #[arg(id = "FORMAT", long = "format", value_enum, default_value_t, global = true)]
     format: Form,
 }
 

@@ -24,7 +24,8 @@ pub(crate) struct Args {
     #[arg(long, short, conflicts_with = "root")]
     all: bool,
     /// How to print the result
-    #[arg(long, value_enum, default_value_t, global = true)]
+    // A global value also travels up, where `format` names the demo's option.
+    #[arg(id = "FORMAT", long = "format", value_enum, default_value_t, global = true)]
     format: Format,
 }
 

@@ -27,7 +27,7 @@ pub(crate) async fn run() -> Result<Exit> {
     let folder = folder.path();
     fs::create_dir(folder.join("repo"))?;
     fs::write(folder.join("repo").join(SOURCE), TRUTH)?;
-    let descartes = open(folder);
+    let descartes = open(folder, "store");
 
     let honest = whole_run(&descartes, "REFUTED", TRUTH).await?;
     let report = honest.report();
@@ -38,12 +38,13 @@ pub(crate) async fn run() -> Result<Exit> {
     check("the plan is corrected", report.plan.contains(RIGHT) && !report.plan.contains(WRONG))?;
     check("the run converges and proceeds", report.converged && honest.verdict().proceed)?;
 
-    let invented = whole_run(&descartes, "CONFIRMED", INVENTION).await?;
+    // A store of its own, since the first remembers the truth.
+    let invented = whole_run(&open(folder, "empty-store"), "CONFIRMED", INVENTION).await?;
     let is_open = matches!(&invented.report().doubt_log[..], [only] if only.status.is_open());
     check("an invented quote settles nothing, and blocks", is_open && !invented.verdict().proceed)?;
 
     drop(descartes);
-    let reopened = open(folder).report(honest.run_id()).await?;
+    let reopened = open(folder, "store").report(honest.run_id()).await?;
     check("the store returns the same report after a restart", reopened.report() == report)?;
     output::print("The self-test passed.\n")?;
     Ok(Exit::Clear)
@@ -54,11 +55,11 @@ fn check(what: &str, holds: bool) -> Result<()> {
     output::print(&format!("ok  {what}\n"))
 }
 
-fn open(folder: &Path) -> Descartes {
+fn open(folder: &Path, store: &str) -> Descartes {
     let path = |name| folder.join(name).display().to_string();
     Descartes::new(Settings::from_vars([
         ("DESCARTES_ENGINE", "host".into()),
-        ("DESCARTES_HOME", path("store")),
+        ("DESCARTES_HOME", path(store)),
         ("DESCARTES_ROOT", path("repo")),
     ]))
 }

@@ -1,14 +1,14 @@
-//! The text of a command that prints no run. All that goes in is made inert.
+//! The text of a command that prints no run. All that goes in is made inert, so its only escape
+//! codes are its own styles, which are stripped where colour is not wanted.
 
-use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
+use textwrap::core::display_width;
 use textwrap::{Options, WordSeparator, WordSplitter};
 
 use crate::output;
 use crate::render::inert;
 
-pub(super) const WIDTH: usize = 80;
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const STRONG: Style = Style::new().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
@@ -16,28 +16,17 @@ pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
 
+/// However long a lead is, this much text follows it.
+const LEAST_ROOM: usize = 16;
+
 pub(super) struct Sheet {
     text: String,
-    has_colour: bool,
+    pub(super) width: usize,
 }
 
 impl Sheet {
-    /// Coloured only where standard output takes it, and `NO_COLOR` does not forbid it.
     pub(super) fn new() -> Self {
-        Self::with_colour(AutoStream::choice(&std::io::stdout()))
-    }
-
-    /// For standard error, which holds a dialogue while standard output is kept for the result.
-    pub(super) fn for_dialogue() -> Self {
-        Self::with_colour(AutoStream::choice(&std::io::stderr()))
-    }
-
-    fn with_colour(choice: ColorChoice) -> Self {
-        Self { text: String::new(), has_colour: choice != ColorChoice::Never }
-    }
-
-    pub(super) fn has_colour(&self) -> bool {
-        self.has_colour
+        Self { text: String::new(), width: output::width() }
     }
 
     /// An empty line, unless nothing comes before it.
@@ -50,15 +39,15 @@ impl Sheet {
     /// A paragraph that stands out, after a gap.
     pub(super) fn heading(&mut self, style: Style, title: &str) {
         self.gap();
-        for line in wrap(title, WIDTH) {
+        for line in wrap(title, self.width) {
             self.push(style, &line, "");
         }
     }
 
     /// Wraps `text` after `lead`, with later lines aligned under the first.
     pub(super) fn item(&mut self, style: Style, lead: &str, text: &str) {
-        let indent = textwrap::core::display_width(lead);
-        for (index, line) in wrap(text, WIDTH.saturating_sub(indent)).iter().enumerate() {
+        let indent = display_width(lead);
+        for (index, line) in wrap(text, self.room_after(lead)).iter().enumerate() {
             match index {
                 0 => self.push(style, lead, line),
                 _ => self.push(PLAIN, &" ".repeat(indent), line),
@@ -69,8 +58,7 @@ impl Sheet {
     /// One line of code or of a table, cut at the edge and never wrapped.
     pub(super) fn row(&mut self, style: Style, lead: &str, text: &str) {
         let text = inert::text(text).replace('\t', "    ").replace('\n', " ");
-        let room = WIDTH.saturating_sub(textwrap::core::display_width(lead));
-        self.push(style, lead, &clip(text.trim_end(), room));
+        self.push(style, lead, &console::truncate_str(text.trim_end(), self.room_after(lead), "…"));
     }
 
     /// Text that another renderer has laid out from inert parts.
@@ -87,15 +75,18 @@ impl Sheet {
     }
 
     pub(super) fn print(&self) -> Result<()> {
-        output::print(&self.text)
+        output::print_styled(&self.text)
     }
 
     pub(super) fn into_text(self) -> String {
         self.text
     }
 
+    fn room_after(&self, lead: &str) -> usize {
+        self.width.saturating_sub(display_width(lead)).max(LEAST_ROOM)
+    }
+
     fn push(&mut self, style: Style, styled: &str, rest: &str) {
-        let style = if self.has_colour { style } else { PLAIN };
         let styled = if rest.is_empty() { styled.trim_end() } else { styled };
         self.text.push_str(&format!("{style}{}{style:#}{rest}\n", inert::text(styled)));
     }
@@ -106,24 +97,12 @@ impl Sheet {
 pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
     let text = inert::text(&text.split_whitespace().collect::<Vec<_>>().join(" "));
     // Chinese and Japanese have no spaces to break at.
-    let is_unspaced = text.chars().any(|it| unicode_width::UnicodeWidthChar::width(it) == Some(2));
+    let is_unspaced = display_width(&text) > text.chars().count();
     let options = Options::new(width)
         .word_separator(WordSeparator::AsciiSpace)
         .word_splitter(WordSplitter::NoHyphenation)
         .break_words(is_unspaced);
     textwrap::wrap(&text, options).into_iter().map(String::from).collect()
-}
-
-fn clip(text: &str, width: usize) -> String {
-    if textwrap::core::display_width(text) <= width {
-        return text.to_owned();
-    }
-    let mut used = 0;
-    let fits = |character: &char| {
-        used += unicode_width::UnicodeWidthChar::width(*character).unwrap_or(0);
-        used < width
-    };
-    text.chars().take_while(fits).chain(['…']).collect()
 }
 
 /// `1 file` or `2 files`.

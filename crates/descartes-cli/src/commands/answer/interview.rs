@@ -32,7 +32,7 @@ pub(super) async fn hold(questions: &[Question]) -> (Vec<Decision>, Ending) {
 }
 
 async fn ask_each(questions: &[Question], decisions: &mut Vec<Decision>) {
-    let mut sheet = Sheet::for_dialogue();
+    let mut sheet = Sheet::new();
     sheet.heading(FAINT, KEYS);
     say(&sheet.into_text());
     for (index, question) in questions.iter().enumerate() {
@@ -71,7 +71,7 @@ fn understand(question: &Question, line: &str) -> Result<Option<Decision>, &'sta
 }
 
 fn describe(question: &Question, position: usize, count: usize) -> String {
-    let mut sheet = Sheet::for_dialogue();
+    let mut sheet = Sheet::new();
     sheet.heading(STRONG, &format!("[{position}/{count}] {}", question.question));
     sheet.item(PLAIN, "  ", &question.why);
     for side in &question.sides {
@@ -106,6 +106,7 @@ async fn read_line() -> Option<String> {
     read.await.ok().flatten()
 }
 
+/// The dialogue goes to standard error, which keeps standard output for the result.
 fn say(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }

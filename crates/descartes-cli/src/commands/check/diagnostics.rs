@@ -6,11 +6,11 @@ use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippe
 use descartes_core::evidence::{Presence, Reference, ReferenceKind};
 use descartes_engine::CheckResult;
 
-use crate::commands::sheet::{BAD, FAINT, GOOD, PLAIN, STRONG, Sheet, WIDTH, counted, wrap};
+use crate::commands::sheet::{BAD, FAINT, GOOD, PLAIN, STRONG, Sheet, counted, wrap};
 use crate::render::inert;
 
-/// What is left for a note beside the gutter and its label.
-const NOTE_WIDTH: usize = WIDTH - "12345 = note: ".len();
+/// The gutter and the label that stand before a note.
+const NOTE_MARGIN: usize = "12345 = note: ".len();
 /// A longer line is only pointed to: laying it out for each of its names takes quadratic time.
 const LONGEST_SHOWN_BYTES: usize = 4000;
 
@@ -23,12 +23,10 @@ pub(super) fn sheet(checked: &CheckResult, name: &str, lists_all: bool) -> Sheet
         list(&mut sheet, "Planned", with(Presence::Planned));
     }
 
-    let renderer = if sheet.has_colour() { Renderer::styled() } else { Renderer::plain() };
-    let renderer = renderer.term_width(WIDTH);
     let (name, lines) = (one_line(name), checked.plan.lines().collect::<Vec<_>>());
     for finding in with(Presence::Unsure).chain(with(Presence::Missing)) {
         let line = finding.line.checked_sub(1).and_then(|index| lines.get(index));
-        sheet.block(&diagnostic(&renderer, finding, &name, line.copied()));
+        sheet.block(&diagnostic(finding, &name, line.copied(), sheet.width));
     }
     summary(&mut sheet, checked);
     sheet
@@ -43,7 +41,7 @@ fn list<'a>(sheet: &mut Sheet, title: &str, findings: impl Iterator<Item = &'a R
     }
 }
 
-fn diagnostic(renderer: &Renderer, finding: &Reference, name: &str, line: Option<&str>) -> String {
+fn diagnostic(finding: &Reference, name: &str, line: Option<&str>, width: usize) -> String {
     let (reference, noun) = (one_line(&finding.reference), noun(finding.kind));
     let title = match finding.status {
         Presence::Missing => Level::ERROR.primary_title(format!("missing {noun} `{reference}`")),
@@ -57,10 +55,13 @@ fn diagnostic(renderer: &Renderer, finding: &Reference, name: &str, line: Option
         }
         None => Origin::path(name).line(finding.line).into(),
     };
-    let note = |level: Level<'static>, text: &str| level.message(wrap(text, NOTE_WIDTH).join("\n"));
+    let note = |level: Level<'static>, text: &str| {
+        level.message(wrap(text, width - NOTE_MARGIN).join("\n"))
+    };
     let help = finding.suggestion.iter();
     let help = help.map(|real| note(Level::HELP, &format!("did you mean `{real}`?")));
-    renderer.render(&[title.element(place).element(note(Level::NOTE, &finding.why)).elements(help)])
+    let group = title.element(place).element(note(Level::NOTE, &finding.why)).elements(help);
+    Renderer::styled().term_width(width).render(&[group])
 }
 
 /// Where `reference` stands as a name of its own, else anywhere, else the whole line.
