@@ -72,12 +72,17 @@ impl Screen {
 
     fn replace(&mut self, picture: &str) -> io::Result<()> {
         let terminal = Term::buffered_stderr();
-        terminal.move_cursor_up(std::mem::replace(&mut self.rows, picture.lines().count()))?;
-        for line in picture.lines() {
+        let rows = picture.lines().count();
+        let old_rows = std::mem::replace(&mut self.rows, rows);
+        let stale = old_rows.saturating_sub(rows);
+        terminal.move_cursor_up(old_rows)?;
+        // Line by line, since tmux copies a screen that is cleared at once into its history.
+        for line in picture.lines().chain(std::iter::repeat_n("", stale)) {
             terminal.clear_line()?;
             terminal.write_line(line)?;
         }
-        terminal.clear_to_end_of_screen()?;
+        terminal.clear_line()?;
+        terminal.move_cursor_up(stale)?;
         terminal.flush()
     }
 }

@@ -19,6 +19,7 @@ pub(super) struct Change<'a> {
 pub(super) type Line = Vec<Stretch>;
 
 /// Part of a line.
+#[derive(Clone)]
 pub(super) struct Stretch {
     pub(super) text: String,
     pub(super) differs: bool,

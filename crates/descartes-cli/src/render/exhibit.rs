@@ -8,7 +8,7 @@ pub(super) struct Exhibit<'a> {
     /// Where to read it, if it is on the web.
     pub(super) link: Option<&'a str>,
     /// What sort of source it is, or how far a search went. Plain code needs no remark.
-    pub(super) remark: Option<&'a str>,
+    pub(super) remark: Option<String>,
     pub(super) lines: Vec<Quoted<'a>>,
 }
 
@@ -26,7 +26,7 @@ impl<'a> Exhibit<'a> {
             Receipt::Quote(quote) => {
                 let is_web = quote.origin == Origin::Web;
                 exhibit.link = link(&quote.source).filter(|_| is_web);
-                exhibit.remark = remark(quote.origin);
+                exhibit.remark = remark(quote.origin).map(String::from);
                 let numbered = (quote.start_line..).zip(dedent(&quote.quote));
                 exhibit.lines.extend(numbered.map(|(number, text)| Quoted {
                     place: if is_web { String::new() } else { number.to_string() },
@@ -34,7 +34,12 @@ impl<'a> Exhibit<'a> {
                 }));
             }
             Receipt::Search(search) => {
-                exhibit.remark = Some(&search.scope);
+                exhibit.remark = Some(match &search.within {
+                    Some(glob) if !search.scope.contains(glob) => {
+                        format!("searched {glob}: {}", search.scope)
+                    }
+                    _ => format!("searched {}", search.scope),
+                });
                 exhibit.lines.extend(search.hits.iter().map(hit));
             }
             _ => {}

@@ -11,6 +11,8 @@ mod live;
 mod mark;
 mod markdown;
 mod terminal;
+#[cfg(test)]
+mod tests;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};

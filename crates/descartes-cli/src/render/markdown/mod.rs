@@ -38,7 +38,7 @@ pub(super) fn report(run: &Digest) -> String {
 fn verdict(run: &Digest) -> Blocks {
     let mut blocks = vec![format!("## Descartes: {}", run.headline().to_lowercase())];
     blocks.extend(run.title().map(|title| format!("Plan: {}", prose(title))));
-    blocks.extend(run.obstacles().iter().map(|obstacle| format!("- {}", prose(obstacle))));
+    blocks.extend(list(run.obstacles().iter().map(|obstacle| prose(obstacle))));
     blocks.push(prose(&run.report.note));
     blocks.extend(run.report.warnings.iter().map(|it| format!("**Warning.** {}", prose(it))));
     if run.has_no_model() {
@@ -55,9 +55,9 @@ fn question(question: &Question) -> Blocks {
     let mut blocks = vec![title, prose(&question.why)];
     let choices = digest::choices(question).into_iter().map(|choice| {
         let advised = if choice.is_recommended { " *(recommended)*" } else { "" };
-        format!("- **{}.** {}{advised}", choice.letter, prose(choice.text))
+        format!("**{}.** {}{advised}", choice.letter, prose(choice.text))
     });
-    blocks.extend(choices.reduce(|list, item| format!("{list}\n{item}")));
+    blocks.extend(list(choices));
     blocks.extend(digest::advice(question).map(|it| format!("**Recommended:** {}", prose(it))));
     if !question.sides.is_empty() {
         blocks.push("**The panel split.** These are opinions, not findings.".into());
@@ -102,7 +102,7 @@ fn receipt(receipt: &Receipt) -> Blocks {
         (None, Receipt::Search(_)) => prose(&location),
         (None, _) => code(&location),
     };
-    let remark = remark.map(|remark| format!(" ({})", prose(remark))).unwrap_or_default();
+    let remark = remark.map(|remark| format!(" ({})", prose(&remark))).unwrap_or_default();
     let column = lines.iter().map(|line| line.place.len()).max().unwrap_or_default();
     let gap = if column == 0 { "" } else { "  " };
     let quoted: String =
@@ -118,6 +118,11 @@ fn lead(url: &str) -> String {
 
 fn set_aside(doubt: &SetAside) -> String {
     format!("- **Doubt {}.** {} — {}", doubt.id, prose(&doubt.doubt), prose(&doubt.why))
+}
+
+/// A list of one-line items, if there are any.
+fn list(items: impl Iterator<Item = String>) -> Option<String> {
+    items.map(|item| format!("- {item}")).reduce(|list, item| format!("{list}\n{item}"))
 }
 
 /// A list item that holds `blocks`.

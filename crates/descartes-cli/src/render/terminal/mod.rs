@@ -19,7 +19,13 @@ pub(super) fn report(run: &Digest, width: usize) -> String {
     // With no model the open doubts are stock questions, which need showing only once.
     let is_stock = |id| run.has_no_model() && run.question(id).is_some();
     let tree = report.doubt_tree.iter().filter(|node| !is_stock(node.entry.id));
-    section(&mut page, "Doubts", tree, |page, node| parts::branch(page, run, node));
+    if tree.clone().next().is_some() {
+        legend(&mut page, run);
+        for node in tree {
+            parts::branch(&mut page, run, node);
+            page.gap();
+        }
+    }
     section(&mut page, "Knowledge base", &report.knowledge_base, |page, known| {
         let text = if known.verdict == Status::Answered { &known.evidence } else { &known.claim };
         page.prose(&parts::verdict_column(known.verdict), PLAIN, text);
@@ -55,7 +61,7 @@ pub(super) fn doubt(run: &Digest, id: DoubtId, width: usize) -> String {
         page.prose("  ", BOLD, &entry.doubt);
         let label = format!("  {}: ", paint(tone(mark), digest::claim_label(entry.status)));
         page.prose(&label, PLAIN, &entry.claim);
-        parts::finding(&mut page, "  ", entry, usize::MAX);
+        parts::finding(&mut page, "  ", entry, parts::Detail::Full);
         let follow_ups = report.doubt_log.iter().filter(|child| child.parent == Some(id));
         section(&mut page, "Follow-ups", follow_ups, |page, child| {
             let lead = format!("  {} ", parts::sign(Mark::of(child.status)));
@@ -93,6 +99,17 @@ fn masthead(page: &mut Page, run: &Digest) {
     }
 }
 
+/// The tree's heading, which counts the doubts and so explains their signs.
+fn legend(page: &mut Page, run: &Digest) {
+    let counted = |(mark, count): (Mark, usize)| {
+        [(tone(mark), format!("  {}", mark.sign())), (DIM, format!(" {count} {}", mark.word()))]
+    };
+    let counts: Vec<_> = run.tally().into_iter().flat_map(counted).collect();
+    let spans: Vec<_> = counts.iter().map(|(style, text)| (*style, text.as_str())).collect();
+    page.gap();
+    page.spans(&paint(BOLD, "Doubts"), &spans);
+}
+
 fn ending(page: &mut Page, run: &Digest) {
     let tone = match run.report.stop {
         Some(Stop::Converged) => CYAN,
@@ -101,9 +118,10 @@ fn ending(page: &mut Page, run: &Digest) {
     };
     page.banner(tone, &run.ending().to_uppercase());
     page.prose("  ", PLAIN, &run.report.note);
-    if let (Some(id), count @ 1..) = (run.run_id(), run.report.pruned.len()) {
-        let listed = format!("descartes report {id} --format markdown");
-        page.prose("  ", DIM, &format!("Pruned: {count}, listed by `{listed}`."));
+    if !run.is_recording() && !run.report.pruned.is_empty() {
+        let ids: Vec<_> = run.report.pruned.iter().map(|doubt| format!("#{}", doubt.id)).collect();
+        let why = "`--doubt ID` on the report says why";
+        page.prose("  ", DIM, &format!("Pruned: {} ({why})", ids.join(", ")));
     }
     warnings(page, run);
 }
@@ -126,6 +144,10 @@ fn conclusion(page: &mut Page, run: &Digest) {
     }
     for obstacle in run.obstacles() {
         page.prose("  ", PLAIN, &obstacle);
+    }
+    if run.is_recording() {
+        // The notice at the top has scrolled away by now.
+        page.prose("  ", DIM, "That was a recording, so it ends here.");
     }
     let mut steps = run.next_steps();
     let report = run.run_id().map_or("--demo".into(), |id| format!("report {id}"));

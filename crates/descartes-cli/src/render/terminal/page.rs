@@ -47,6 +47,10 @@ impl Page {
         Self { text: String::new(), width }
     }
 
+    pub(super) fn width(&self) -> usize {
+        self.width
+    }
+
     pub(super) fn gap(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {
             self.text.push('\n');
@@ -84,7 +88,7 @@ impl Page {
     /// Writes as much of `text` as fits on one line.
     pub(super) fn clipped(&mut self, lead: &str, style: Style, text: &str) {
         let room = self.width.saturating_sub(display_width(lead));
-        let text = inert::text(&inline::one_line(text));
+        let text = on_one_row(text);
         self.own_line(&format!("{lead}{}", paint(style, console::truncate_str(&text, room, "…"))));
     }
 
@@ -99,7 +103,7 @@ impl Page {
         let (mut text, mut ranges) = (String::new(), Vec::new());
         for (style, part) in spans {
             let start = text.len();
-            text.push_str(&inert::text(part).replace('\t', "    ").replace('\n', " "));
+            text.push_str(&on_one_row(part));
             ranges.push((*style, start..text.len()));
         }
         let hanging = " ".repeat(display_width(lead));
@@ -130,6 +134,10 @@ impl Page {
         self.text.push_str(line.trim_end());
         self.text.push('\n');
     }
+}
+
+fn on_one_row(text: &str) -> String {
+    inert::text(text).replace('\t', "    ").replace('\n', " ")
 }
 
 impl From<Page> for String {

@@ -1,16 +1,26 @@
 //! The pieces of a text report.
 
 use descartes_core::{DoubtId, DoubtNode, LogEntry, Question, Receipt, SetAside, Status};
+use textwrap::core::display_width;
 
 use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, paint, tone};
-use crate::render::change::Change;
+use crate::render::change::{self, Change, Line};
 use crate::render::digest::{self, Digest};
 use crate::render::exhibit::Exhibit;
 use crate::render::inline;
 use crate::render::mark::Mark;
 
-/// How much of a receipt the tree shows. The report on one doubt shows it all.
-pub(super) const GLIMPSE: usize = 2;
+const GLIMPSE_LINES: usize = 3;
+/// The fewest characters of unchanged text that stay beside a change.
+const LEAST_CONTEXT: usize = 16;
+
+/// How much of a receipt to show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    /// Its first lines, each cut at the edge.
+    Glimpse,
+    Full,
+}
 
 pub(super) fn sign(mark: Mark) -> String {
     paint(tone(mark), mark.sign())
@@ -29,30 +39,35 @@ pub(super) fn branch(page: &mut Page, run: &Digest, node: &DoubtNode) {
     page.spans(&twig(entry, &sign(Mark::of(entry.status))), &[(BOLD, &doubt), (DIM, &id)]);
     // A question comes later, with its reasons.
     if run.question(entry.id).is_none() {
-        finding(page, &"  ".repeat(entry.depth as usize + 3), entry, GLIMPSE);
+        finding(page, &"  ".repeat(entry.depth as usize + 3), entry, Detail::Glimpse);
     }
     node.children.iter().for_each(|child| branch(page, run, child));
 }
 
-pub(super) fn finding(page: &mut Page, indent: &str, entry: &LogEntry, most_lines: usize) {
+pub(super) fn finding(page: &mut Page, indent: &str, entry: &LogEntry, detail: Detail) {
     if !entry.resolution.is_empty() {
         page.prose(indent, PLAIN, &entry.resolution);
     }
-    entry.receipts.iter().for_each(|proof| receipt(page, indent, proof, most_lines));
+    entry.receipts.iter().for_each(|proof| receipt(page, indent, proof, detail));
     leads(page, indent, &entry.leads);
 }
 
-fn receipt(page: &mut Page, indent: &str, receipt: &Receipt, most_lines: usize) {
+fn receipt(page: &mut Page, indent: &str, receipt: &Receipt, detail: Detail) {
+    let most_lines = if detail == Detail::Glimpse { GLIMPSE_LINES } else { usize::MAX };
     let Exhibit { location, remark, lines, .. } = Exhibit::of(receipt);
     let remark = remark.map(|remark| format!(" ({remark})")).unwrap_or_default();
-    page.unbroken(indent, &[(CYAN, &location), (DIM, &remark)]);
-    let (bar, is_search) = (paint(DIM, "│"), matches!(receipt, Receipt::Search(_)));
-    let lead = format!("{indent}{bar} ");
+    let is_search = matches!(receipt, Receipt::Search(_));
+    let write = if is_search { Page::spans } else { Page::unbroken };
+    write(page, indent, &[(CYAN, &location), (DIM, &remark)]);
+    let lead = format!("{indent}{} ", paint(DIM, "│"));
     for line in lines.iter().take(most_lines) {
         // A quote's lines are in its location already.
         let has_place = is_search && !line.place.is_empty();
         let place = if has_place { format!("{}: ", line.place) } else { String::new() };
-        page.spans(&lead, &[(DIM, &place), (DIM, line.text)]);
+        match detail {
+            Detail::Glimpse => page.clipped(&lead, DIM, &format!("{place}{}", line.text)),
+            Detail::Full => page.spans(&lead, &[(DIM, &place), (PLAIN, line.text)]),
+        }
     }
     if lines.len() > most_lines {
         page.prose(&lead, DIM, &format!("… and {} more", lines.len() - most_lines));
@@ -84,10 +99,48 @@ pub(super) fn change(page: &mut Page, run: &Digest, change: &Change) {
     for (sign, tone, lines) in [("-", RED, &change.removed), ("+", GREEN, &change.added)] {
         for line in lines {
             let style = |differs| if differs { tone.bold() } else { PLAIN };
+            let line = abridged(line, page.width().saturating_sub(4));
             let spans: Vec<_> = line.iter().map(|it| (style(it.differs), &*it.text)).collect();
             page.spans(&format!("  {} ", paint(tone, sign)), &spans);
         }
     }
+}
+
+/// `line` with words dropped from its unchanged ends until it fits, or only a little is left.
+fn abridged(line: &Line, room: usize) -> Line {
+    let mut line = line.clone();
+    let excess = |line: &Line| display_width(&change::text(line)).saturating_sub(room);
+    // Room to keep for an end that is to lose `excess` columns, and to gain an ellipsis.
+    let kept = |text: &str, excess: usize| {
+        let width = display_width(text);
+        Some(width.saturating_sub(excess + 2).max(LEAST_CONTEXT))
+            .filter(|kept| excess > 0 && kept + 2 < width)
+    };
+
+    let over = excess(&line);
+    if let Some(tail) = line.last_mut().filter(|tail| !tail.differs)
+        && let Some(kept) = kept(&tail.text, over)
+    {
+        tail.text = format!("{} …", fitting(tail.text.split(' '), kept).join(" "));
+    }
+    let over = excess(&line);
+    if let [head, _, ..] = &mut line[..]
+        && let Some(kept) = kept(&head.text, over).filter(|_| !head.differs)
+    {
+        let mut words = fitting(head.text.rsplit(' '), kept);
+        words.reverse();
+        head.text = format!("… {}", words.join(" "));
+    }
+    line
+}
+
+fn fitting<'a>(words: impl Iterator<Item = &'a str>, room: usize) -> Vec<&'a str> {
+    let mut used = 0;
+    let fits = |word: &&str| {
+        used += display_width(word) + 1;
+        used <= room + 1
+    };
+    words.take_while(fits).collect()
 }
 
 pub(super) fn question(page: &mut Page, question: &Question) {
@@ -98,7 +151,7 @@ pub(super) fn question(page: &mut Page, question: &Question) {
         let mark = Mark::of(side.said);
         let view = format!("{} said {}: {}", side.member, mark.word(), side.resolution);
         page.prose(&format!("{UNDER}{} ", sign(mark)), PLAIN, &view);
-        side.receipts.iter().for_each(|proof| receipt(page, "      ", proof, GLIMPSE));
+        side.receipts.iter().for_each(|proof| receipt(page, "      ", proof, Detail::Glimpse));
     }
     leads(page, UNDER, &question.leads);
     for choice in digest::choices(question) {
