@@ -44,13 +44,15 @@ struct Event {
 }
 
 pub(super) async fn run(args: Args, app: &App) -> Exit {
+    // Read even when the gate is off, so that the host's write does not fail.
+    let request = request(&args);
     if app.descartes.settings().gate == Gate::Off {
         return Exit::Clear;
     }
     for warning in &app.descartes.settings().warnings {
         output::remark("warning", warning);
     }
-    match request(&args) {
+    match request {
         Ok(Some(request)) => respond(app.descartes.gate(request).await),
         Ok(None) => Exit::Clear,
         Err(cause) => could_not_check(&cause),

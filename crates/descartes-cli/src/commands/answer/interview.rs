@@ -72,7 +72,8 @@ fn understand(question: &Question, line: &str) -> Result<Option<Decision>, &'sta
 
 fn describe(question: &Question, position: usize, count: usize) -> String {
     let mut sheet = Sheet::new();
-    sheet.heading(STRONG, &format!("[{position}/{count}] {}", question.question));
+    let Question { id, question: text, .. } = question;
+    sheet.heading(STRONG, &format!("[{position}/{count}] {text} #{id}"));
     sheet.item(PLAIN, "  ", &question.why);
     for side in &question.sides {
         sheet.item(
