@@ -21,6 +21,7 @@ pub(crate) struct Client {
     pub(crate) server: Child,
     lines: Receiver<String>,
     last_id: u64,
+    capabilities: Value,
     /// Sent with each request.
     pub(crate) meta: Value,
     /// The result of `initialize` or `server/discover`.
@@ -36,6 +37,13 @@ impl Client {
         client
     }
 
+    pub(crate) fn declaring(project: &Project, revision: &str, capabilities: Value) -> Self {
+        let mut client = Self::launch(project);
+        client.capabilities = capabilities;
+        client.greet(revision);
+        client
+    }
+
     pub(crate) fn launch(project: &Project) -> Self {
         let mut server = project.command(&[]).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
@@ -45,25 +53,25 @@ impl Client {
             server,
             lines,
             last_id: 0,
+            capabilities: json!({}),
             meta: json!({}),
             greeting: Value::Null,
             heard: Vec::new(),
         }
     }
 
-    /// Opens the session, declaring no capability.
+    /// Opens the session.
     pub(crate) fn greet(&mut self, revision: &str) {
         let info = json!({"name": "test", "version": "0"});
         if revision == MODERN {
             self.meta = json!({
                 "io.modelcontextprotocol/protocolVersion": revision,
-                "io.modelcontextprotocol/clientCapabilities": {},
+                "io.modelcontextprotocol/clientCapabilities": self.capabilities,
                 "io.modelcontextprotocol/clientInfo": info,
             });
             self.greeting = self.request("server/discover", json!({}))["result"].take();
         } else {
-            let hello =
-                json!({"protocolVersion": revision, "capabilities": {}, "clientInfo": info});
+            let hello = json!({"protocolVersion": revision, "capabilities": self.capabilities, "clientInfo": info});
             self.greeting = self.request("initialize", hello)["result"].take();
             assert_eq!(self.greeting["protocolVersion"], revision);
             self.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
@@ -85,14 +93,42 @@ impl Client {
         self.last_id
     }
 
+    /// Starts a call and returns its id.
+    pub(crate) fn start_call(&mut self, tool: &str, arguments: Value) -> u64 {
+        self.start("tools/call", json!({"name": tool, "arguments": arguments}))
+    }
+
     pub(crate) fn response(&mut self, id: u64) -> Value {
+        self.take(|message| message["id"] == id && message["method"].is_null())
+    }
+
+    /// The JSON of a call that was started, and must succeed.
+    pub(crate) fn result(&mut self, id: u64) -> Value {
+        let response = self.response(id);
+        let result = &response["result"];
+        assert_eq!(result["isError"], false, "{response}");
+        let json = serde_json::from_str(result["content"][0]["text"].as_str().unwrap()).unwrap();
+        assert_eq!(result["structuredContent"], json);
+        json
+    }
+
+    /// The server's next request or notification of this method.
+    pub(crate) fn expect(&mut self, method: &str) -> Value {
+        self.take(|message| message["method"] == method)
+    }
+
+    /// Answers a request of the server's.
+    pub(crate) fn reply(&mut self, request: &Value, result: Value) {
+        self.send(json!({"jsonrpc": "2.0", "id": request["id"], "result": result}));
+    }
+
+    fn take(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
-            let line = self.lines.recv_timeout(PATIENCE).expect("a response");
-            let message: Value = serde_json::from_str(&line).expect("only protocol on stdout");
-            if message["id"] == id && message["method"].is_null() {
-                return message;
+            if let Some(index) = self.heard.iter().position(&is_wanted) {
+                return self.heard.remove(index);
             }
-            self.heard.push(message);
+            let line = self.lines.recv_timeout(PATIENCE).expect("a message");
+            self.heard.push(serde_json::from_str(&line).expect("only protocol on stdout"));
         }
     }
 
@@ -103,12 +139,8 @@ impl Client {
 
     /// The JSON of a call that must succeed.
     pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> Value {
-        let response = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
-        let result = &response["result"];
-        assert_eq!(result["isError"], false, "{response}");
-        let json = serde_json::from_str(result["content"][0]["text"].as_str().unwrap()).unwrap();
-        assert_eq!(result["structuredContent"], json);
-        json
+        let id = self.start_call(tool, arguments);
+        self.result(id)
     }
 
     /// The text of a call that must be refused.

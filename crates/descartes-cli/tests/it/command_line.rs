@@ -138,9 +138,7 @@ fn a_wrong_call_exits_with_2_and_names_its_fault() {
         ("", &["report", &run, "--doubt", "999"], "no doubt 999"),
         ("", &["--selftest", "report", &run], "takes no command"),
     ] {
-        let ran = project.pipe(input, args);
-        assert_eq!((ran.code, &*ran.stdout), (Some(2), ""), "{args:?}: {ran:?}");
-        assert!(ran.stderr.contains(expected), "expected {expected:?} in {ran:?}");
+        project.pipe(input, args).assert_refused(expected);
     }
 }
 

@@ -2,11 +2,21 @@
 
 #![cfg(test)]
 
+mod agent;
+mod answering;
+mod checking;
 mod client;
 mod command_line;
 mod durability;
+mod elicitation;
+mod gate;
+mod grounding;
 mod mcp_bad_input;
 mod mcp_protocol;
 mod model;
 mod project;
+mod remembering;
 mod rendering;
+mod sampling;
+mod setup;
+mod terminal;

@@ -60,8 +60,9 @@ fn the_listing_is_small_and_plain_and_opens_nothing() {
         }
         assert!(!shown.contains('$') && !shown.contains("\"format\""), "{shown}");
     }
-    // Seven tools share 6,000 characters, so fewer must leave room for the rest.
-    assert!(size < 6000 * tools.len().min(7) / 7, "{size} characters");
+    assert_eq!(tools.len(), 7);
+    assert!(size < 6000, "{size} characters");
+    assert!(listing["result"]["tools"].to_string().len() < 6000, "with their annotations");
     assert!(!project.store().exists());
 }
 

@@ -16,14 +16,19 @@ pub(crate) struct Model(Receiver<TcpStream>);
 pub(crate) struct Asked(BufReader<TcpStream>);
 
 impl Model {
-    /// The server, and a project that is set up to use it.
-    pub(crate) fn with_project() -> (Self, Project) {
+    /// The server, and its base URL.
+    pub(crate) fn listen() -> (Self, String) {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}/v1", listener.local_addr().unwrap());
         let (sender, connections) = mpsc::channel();
         thread::spawn(move || listener.incoming().flatten().try_for_each(|new| sender.send(new)));
-        let project = Project::new().with("DESCARTES_BASE_URL", url).with("DESCARTES_MODEL", "m");
-        (Self(connections), project)
+        (Self(connections), url)
+    }
+
+    /// The server, and a project that is set up to use it.
+    pub(crate) fn with_project() -> (Self, Project) {
+        let (model, url) = Self::listen();
+        (model, Project::new().with("DESCARTES_BASE_URL", url).with("DESCARTES_MODEL", "m"))
     }
 
     pub(crate) fn next_request(&self) -> Asked {

@@ -57,6 +57,19 @@ pub(crate) struct Ran {
 }
 
 impl Ran {
+    /// The text, which must fit 80 columns and hold nothing that a terminal would obey.
+    pub(crate) fn tidy_text(&self) -> &str {
+        let is_tidy = |line: &str| line.chars().count() <= 80 && !line.contains(char::is_control);
+        assert!(self.stdout.split('\n').all(is_tidy), "{}", self.stdout);
+        &self.stdout
+    }
+
+    /// Asserts that the call was refused, with `expected` in the reason.
+    pub(crate) fn assert_refused(&self, expected: &str) {
+        assert_eq!((self.code, &*self.stdout), (Some(2), ""), "{self:?}");
+        assert!(self.stderr.contains(expected), "expected {expected:?} in {self:?}");
+    }
+
     pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no JSON in {self:?}"))
     }
@@ -75,8 +88,13 @@ impl Project {
         self
     }
 
+    /// A path from the repository's root.
+    pub(crate) fn path(&self, path: &str) -> PathBuf {
+        self.folder.path().join("repo").join(path)
+    }
+
     pub(crate) fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
-        let path = self.folder.path().join("repo").join(path);
+        let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     }
@@ -103,6 +121,11 @@ impl Project {
 
     pub(crate) fn run(&self, args: &[&str]) -> Ran {
         self.pipe("", args)
+    }
+
+    /// The result of a command, with `--format json`.
+    pub(crate) fn json(&self, args: &[&str]) -> Value {
+        self.run(&[args, &["--format", "json"]].concat()).json()
     }
 
     pub(crate) fn pipe(&self, input: impl ToString, args: &[&str]) -> Ran {
