@@ -148,6 +148,10 @@ fn is_served_by(wanted: &str, exact: &str) -> bool {
         version.split(['.', '-', '+']).map_while(|part| part.parse().ok()).collect()
     };
     let (wanted, exact) = (numbers(wanted), numbers(exact));
+    // A plan that gives all three numbers means that very release.
+    if wanted.len() >= 3 {
+        return exact.starts_with(&wanted);
+    }
     let fixed = wanted.iter().position(|&number| number > 0).map_or(wanted.len(), |at| at + 1);
     exact.starts_with(&wanted[..fixed]) && exact >= wanted
 }

@@ -21,7 +21,8 @@ pub(super) struct Layout<'a> {
     endings: FxHashMap<&'a str, &'a str>,
     /// Folders whose content is unknown: ignored, linked, nested or a submodule's.
     closed: FxHashSet<String>,
-    ignores: Gitignore,
+    /// By folder. The listing shows what they ignore today; these say what they would.
+    ignores: FxHashMap<&'a str, Gitignore>,
     line_counts: Vec<OnceLock<Option<usize>>>,
     path_search: Tally,
     /// Whether a submodule or a nested repository may hold more of the project's code.
@@ -45,11 +46,9 @@ impl<'a> Layout<'a> {
             modules.lines().filter_map(|line| line.trim().strip_prefix("path")?.split_once('='));
         let folders = listing.skipped.iter().filter(|skipped| skipped.is_folder);
         let is_visible = |path: &str| !path.starts_with('.');
-        let mut rules = GitignoreBuilder::new("");
-        for line in text(".gitignore").unwrap_or_default().lines() {
-            // As in git, a malformed pattern matches nothing.
-            let _ = rules.add_line(None, line);
-        }
+        let rules = listing.files.iter().filter(|file| file_name(&file.path) == ".gitignore");
+        let ignores = rules
+            .filter_map(|file| Some((parent(&file.path), ignore_rules(&tree?.text(file).ok()?)?)));
         let mut path_search = Tally::default();
         path_search.searched = listing.files.len();
         path_search.unread =
@@ -71,7 +70,7 @@ impl<'a> Layout<'a> {
                 .map(|folder| folder.path.clone())
                 .chain(submodules.map(|(_, path)| path.trim().to_owned()))
                 .collect(),
-            ignores: rules.build().unwrap_or_else(|_| Gitignore::empty()),
+            ignores: ignores.collect(),
             line_counts: listing.files.iter().map(|_| OnceLock::new()).collect(),
             path_search,
         };
@@ -112,8 +111,17 @@ impl<'a> Layout<'a> {
 
     /// Whether a file at `path` could be there, or come and go, without being listed.
     pub(super) fn hides(&self, path: &str) -> bool {
+        let is_ignored_from = |folder: &str| {
+            let below = path[folder.len()..].trim_start_matches('/');
+            self.ignores
+                .get(folder)
+                .is_some_and(|rules| rules.matched_path_or_any_parents(below, true).is_ignore())
+        };
         ancestors(path).any(|folder| self.closed.contains(folder))
-            || self.ignores.matched_path_or_any_parents(path, true).is_ignore()
+            || ancestors(path).skip(1).chain([""]).any(is_ignored_from)
+            || path
+                .split('/')
+                .any(|part| matches!(part, "node_modules" | ".venv" | "__pycache__" | ".git"))
     }
 
     /// Asks the disk, which also knows empty folders. `path` is not hidden, and so passes no link.
@@ -140,6 +148,15 @@ impl<'a> Layout<'a> {
     pub(super) fn proof(&self, path: &str) -> (Search, Tally) {
         (Search::path(path), self.path_search.clone())
     }
+}
+
+fn ignore_rules(text: &str) -> Option<Gitignore> {
+    let mut rules = GitignoreBuilder::new("");
+    for line in text.lines() {
+        // As in git, a malformed pattern matches nothing.
+        let _ = rules.add_line(None, line);
+    }
+    rules.build().ok()
 }
 
 /// `a/b/c`, `a/b` and `a`.

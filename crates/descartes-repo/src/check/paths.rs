@@ -12,9 +12,6 @@ use super::plan::{Claim, Name, Reliance, is_file_name};
 use super::similar::{self, Lexicon, Likeness};
 use super::syntax::{self, extension, file_name};
 
-/// Bounds the work for one path, in a repository with thousands of `index.ts`.
-const MOST_COMPARED: usize = 300;
-
 /// What to look for in code, to tell a file that the program makes when it runs.
 pub(super) fn literal(path: &str) -> &str {
     if is_file_name(path) && !syntax::is_source_extension(extension(path)) {
@@ -92,8 +89,9 @@ impl<'a> Paths<'a> {
         if !is_file && !is_rooted && (likeness < Some(Likeness::Near) || top.is_some()) {
             return None;
         }
-        if let Some(place) = trace.best().filter(|_| !is_source && (!is_rooted || guess.is_none()))
-        {
+        let is_made_by_code =
+            !is_source && (!is_rooted || (guess.is_none() && claim.reliance < Reliance::Edits));
+        if let Some(place) = trace.best().filter(|_| is_made_by_code) {
             return Some(
                 claim
                     .finding(Presence::Found, format!("not a file here, but {}", place.describe())),
@@ -102,14 +100,32 @@ impl<'a> Paths<'a> {
 
         let is_ours = is_rooted
             || (top.is_none() && (is_source || likeness.is_some() || extension(path) == "md"));
-        let may_be_new = claim.may_be_created || plan.shown.contains(file_name(path));
+        let is_in_new_folder =
+            self.implied.contains(parent(path)) && layout.locate(parent(path)).is_none();
+        let may_be_new = claim.may_be_created
+            || is_in_new_folder
+            || (plan.shown.contains(file_name(path)) && likeness < Some(Likeness::Near));
+        // A plan that says which files it creates takes the others to be there.
+        let is_unannounced = !self.created.is_empty() && is_rooted && !is_test(path);
         let is_relied_on = match claim.reliance {
             Reliance::Asserts => true,
-            Reliance::Edits => !claim.may_be_created || likeness.is_some(),
-            Reliance::Calls if is_test(path) || may_be_new => likeness == Some(Likeness::Close),
+            Reliance::Edits => {
+                !(claim.may_be_created
+                    || (is_in_new_folder && plan.shown.contains(file_name(path))))
+                    || likeness.is_some()
+            }
+            Reliance::Calls if may_be_new => likeness == Some(Likeness::Close),
+            Reliance::Calls if is_test(path) => likeness >= Some(Likeness::Near),
             Reliance::Calls => is_file && (is_source || likeness.is_some()),
-            Reliance::Leans => is_file && !may_be_new && likeness >= Some(Likeness::Near),
-            Reliance::Named => is_file && !may_be_new && likeness == Some(Likeness::Close),
+            Reliance::Leans => {
+                is_file
+                    && !may_be_new
+                    && (likeness >= Some(Likeness::Near) || (is_unannounced && likeness.is_some()))
+            }
+            Reliance::Named => {
+                let enough = if is_unannounced { Likeness::Near } else { Likeness::Close };
+                is_file && !may_be_new && likeness >= Some(enough)
+            }
             Reliance::Hedged | Reliance::Incidental => false,
         };
         let why = if is_file { "no such file" } else { "no such file or folder" };
@@ -134,7 +150,11 @@ impl<'a> Paths<'a> {
             layout.locate(rest).filter(|_| layout.tree.is_some_and(|tree| tree.root.ends_with(top)))
         };
         let without_extension = || {
-            let mut files = layout.with_stem(file_name(path)).iter().copied().take(MOST_COMPARED);
+            let mut files = layout
+                .with_stem(file_name(path))
+                .iter()
+                .copied()
+                .take(similar::allowance(self.named.len()));
             files.find(|real| path.contains('/') && parent(real).ends_with(parent(path)))
         };
         let with_other_accents = || {
@@ -145,7 +165,7 @@ impl<'a> Paths<'a> {
                 .map(|file| file.path.as_str())
                 .filter(|real| !real.is_ascii());
             accented
-                .take(MOST_COMPARED)
+                .take(similar::allowance(self.named.len()))
                 .find(|real| endings(real).any(|real| differs_by_composition(path, real)))
         };
         (layout.locate(path).or_else(in_root).or_else(without_extension))
@@ -177,7 +197,11 @@ impl<'a> Paths<'a> {
     fn suggest(&self, path: &str) -> Option<(&'a str, Likeness)> {
         let layout = self.facts.layout;
         let nearest = |paths: &[&'a str], admits: &dyn Fn(&str) -> bool| {
-            let paths = paths.iter().copied().take(MOST_COMPARED).filter(|real| admits(real));
+            let paths = paths
+                .iter()
+                .copied()
+                .take(similar::allowance(self.named.len()))
+                .filter(|real| admits(real));
             paths.max_by_key(|real| (shared_parts(path, real), Reverse(real.len()), Reverse(*real)))
         };
         let is_generic = matches!(
@@ -198,12 +222,14 @@ impl<'a> Paths<'a> {
             similar::likeness(file_name(parent(path)), file_name(parent(real)))
                 >= Some(Likeness::Near)
         };
-        let moved =
-            nearest(layout.named(file_name(path)), &|real| !is_generic || has_like_folder(real));
+        let moved = nearest(layout.named(file_name(path)), &|real| {
+            !is_generic || has_like_folder(real) || shared_parts(path, real) >= 3
+        });
         let is_alike = |real: &str| extension(real) == extension(path);
         let sibling = || {
             let folder = layout.locate(parent(path)).unwrap_or(parent(path));
-            let siblings = layout.inside(folder).iter().copied().take(MOST_COMPARED);
+            let siblings =
+                layout.inside(folder).iter().copied().take(similar::allowance(self.named.len()));
             let siblings = siblings.filter(|real| is_alike(real) || stem(real) == stem(path));
             similar::likest(stem(path), siblings.map(|real| (real, stem(real))))
         };

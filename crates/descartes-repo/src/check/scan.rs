@@ -5,12 +5,10 @@ use aho_corasick::nfa::contiguous::NFA;
 use aho_corasick::{Anchored, BuildError, dfa::DFA};
 use rustc_hash::FxHashMap;
 
-use super::syntax::{self, DECLARING};
+use super::syntax::{self, DECLARING, LONGEST_LINE};
 
 /// Past this many bytes of names, the table of a DFA costs more than it saves.
 const MOST_DFA_BYTES: usize = 64 << 10;
-/// A longer line is generated, and declares nothing that a plan would name.
-const LONGEST_LINE: usize = 300;
 
 /// What a text holds of one literal.
 #[derive(Clone, Copy, Default)]

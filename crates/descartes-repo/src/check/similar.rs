@@ -6,8 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::syntax::words;
 
-/// Bounds the work for one name, in a repository where thousands start alike.
-const MOST_COMPARED: usize = 600;
+/// How many candidates each of `names` may be compared with, so that a plan's total is bounded.
+pub(super) fn allowance(names: usize) -> usize {
+    (40_000 / names.max(1)).clamp(8, 4000)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likeness {
@@ -41,7 +43,8 @@ pub(super) fn likeness(wrong: &str, real: &str) -> Option<Likeness> {
         _ if ours.concat() == theirs.concat() => Some(Likeness::Close),
         ([], []) => Some(Likeness::Close),
         ([ours], [theirs]) if is_same_word(ours, theirs) => Some(Likeness::Close),
-        ([_], [_]) if shared >= 2 => Some(Likeness::Loose),
+        ([_], [_]) if shared >= 3 => Some(Likeness::Near),
+        ([_], [_]) if shared >= 1 => Some(Likeness::Loose),
         ([_], []) | ([], [_]) if shared >= 1 => Some(Likeness::Near),
         _ => None,
     }
@@ -66,6 +69,13 @@ pub(super) fn likest<'a>(
     wrong: &str,
     candidates: impl Iterator<Item = (&'a str, &'a str)>,
 ) -> Option<(&'a str, Likeness)> {
+    // Splitting a name into words is dear, and most candidates hold too few of ours to need it.
+    let ours = words(wrong);
+    let holds = |name: &str, word: &str| {
+        name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+    };
+    let is_akin = |name: &str| ours.iter().filter(|word| !holds(name, word)).nth(1).is_none();
+    let candidates = candidates.filter(|(_, part)| is_akin(part));
     let alike = candidates.filter_map(|(whole, part)| {
         let likeness = likeness(wrong, part)?;
         Some((likeness, Reverse(strsim::osa_distance(wrong, part)), Reverse(whole)))
@@ -83,12 +93,14 @@ impl<'a> Lexicon<'a> {
         names: impl Iterator<Item = &'a str>,
         wanted: impl Iterator<Item = &'w str>,
     ) -> Self {
+        let wanted: Vec<_> = wanted.collect();
+        let most = allowance(wanted.len());
         let mut files: FxHashMap<_, Vec<_>> =
-            wanted.flat_map(keys).map(|key| (key, Vec::new())).collect();
+            wanted.into_iter().flat_map(keys).map(|key| (key, Vec::new())).collect();
         let mut seen = FxHashSet::default();
         for name in names.take(if files.is_empty() { 0 } else { usize::MAX }) {
             for (side, key) in ends(name).enumerate() {
-                if let Some(file) = files.get_mut(&key).filter(|file| file.len() < MOST_COMPARED)
+                if let Some(file) = files.get_mut(&key).filter(|file| file.len() < most)
                     && seen.insert((side, name))
                 {
                     file.push(name);
@@ -105,15 +117,7 @@ impl<'a> Lexicon<'a> {
         admits: impl Fn(&str) -> bool,
     ) -> Option<(&'a str, Likeness)> {
         let near = keys(wrong).into_iter().filter_map(|key| self.0.get(&key)).flatten();
-        // Splitting a name into words is dear, and most candidates hold too few of ours to need it.
-        let ours = words(wrong);
-        let holds = |name: &str, word: &String| {
-            name.as_bytes()
-                .windows(word.len())
-                .any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
-        };
-        let is_akin = |name: &str| ours.iter().filter(|word| !holds(name, word)).nth(1).is_none();
-        let near = near.filter(|name| **name != wrong && is_akin(name) && admits(name));
+        let near = near.filter(|name| **name != wrong && admits(name));
         likest(wrong, near.map(|name| (*name, *name)))
     }
 }

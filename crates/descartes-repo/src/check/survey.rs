@@ -130,7 +130,8 @@ impl<'a> Survey<'a> {
             names.extend((!is_prose).then_some(scanned.names));
         }
         if let Some(context) = context {
-            everything.searched += 1;
+            // The context alone is an excerpt, and proves nothing absent.
+            everything.searched += usize::from(everything.searched > 0);
             record(CONTEXT, false, &scanner.scan(&filter.apply(context)));
         }
         let traces = literals.into_iter().zip(traces).collect();

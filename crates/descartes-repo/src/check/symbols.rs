@@ -12,6 +12,9 @@ use super::similar::{Lexicon, Likeness};
 use super::survey::{Place, Trace, is_changelog};
 use super::syntax;
 
+/// How many lines of a plan may lie between "update X" and the code that shows the result.
+const REACH_OF_STEP: usize = 25;
+
 /// What to scan for: the name, its owner, and the spellings by which code may stand for it.
 pub(super) fn literals(claim: &Claim, word: &str) -> Vec<String> {
     let mut literals = spellings(claim.kind, word);
@@ -76,7 +79,13 @@ impl<'a> Symbols<'a> {
             facts.plan.claims.iter().filter(|claim| admits(claim)).filter_map(word_of).collect()
         };
         let named = words(|_| true);
-        let absent = named.iter().copied().filter(|word| facts.survey.trace(word).code.is_empty());
+        let is_settled = |claim: &Claim| {
+            claim.is_created
+                || (claim.reliance == Reliance::Incidental
+                    && word_of(claim).is_some_and(|word| facts.plan.declared.contains_key(word)))
+        };
+        let open = facts.plan.claims.iter().filter(|claim| !is_settled(claim)).filter_map(word_of);
+        let absent = open.filter(|word| facts.survey.trace(word).code.is_empty());
         let lexicon = Lexicon::new(facts.survey.names(), absent);
         Self {
             facts,
@@ -108,7 +117,7 @@ impl<'a> Symbols<'a> {
     }
 
     fn is_planned(&self, word: &str) -> bool {
-        self.created.contains(word) || self.facts.plan.declared.contains(word)
+        self.created.contains(word) || self.facts.plan.declared.contains_key(word)
     }
 
     fn present(
@@ -232,13 +241,11 @@ impl<'a> Symbols<'a> {
     fn absent(&self, claim: &Claim, owners: &[String], word: &str) -> Option<Reference> {
         let Facts { survey, layout, plan } = self.facts;
         let is_incidental = claim.reliance == Reliance::Incidental;
-        if self.created.contains(word) || (is_incidental && plan.declared.contains(word)) {
+        if self.created.contains(word) || (is_incidental && plan.declared.contains_key(word)) {
             return (!is_incidental).then(|| claim.planned());
         }
         let is_flag = claim.kind == Kind::Flag;
-        let is_shouted = |name: &str| !name.contains(char::is_lowercase);
-        let admits =
-            |name: &str| name.starts_with("--") == is_flag && is_shouted(name) == is_shouted(word);
+        let admits = |name: &str| name.starts_with("--") == is_flag && style(name) == style(word);
         let is_compound = syntax::words(word).len() > 1;
         let guess = self
             .lexicon
@@ -249,10 +256,16 @@ impl<'a> Symbols<'a> {
             self.named.contains(real.trim_start_matches('-')) || plan.shown.contains(real)
         };
         let likeness = guess.filter(|(real, _)| !is_known(real)).map(|(_, likeness)| likeness);
+        // That `handle_request` holds `request` says little.
+        let is_mere_part =
+            guess.is_some_and(|(real, _)| is_compound && syntax::words(real).len() == 1);
+        let likeness = likeness.map(|likeness| {
+            if is_mere_part && likeness == Likeness::Near { Likeness::Loose } else { likeness }
+        });
         let suggestion = guess.map(|(real, _)| real.to_owned());
 
         let is_callable = matches!(claim.kind, Kind::Function | Kind::Type);
-        let is_in_code = plan.declared.contains(word)
+        let is_in_code = plan.declared.contains_key(word)
             || (!is_callable && plan.shown.contains(word) && claim.reliance < Reliance::Edits);
         let is_owned = !owners.is_empty() && self.is_ours(owners);
         if is_incidental {
@@ -262,11 +275,26 @@ impl<'a> Symbols<'a> {
                 .then(|| claim.unsure("used in the plan's code, but defined nowhere", suggestion));
         }
         if is_in_code || (claim.may_be_created && claim.reliance < Reliance::Edits) {
-            return Some(match claim.reliance {
-                Reliance::Asserts if likeness.is_some() && !self.denied.contains(word) => claim
-                    .missing("no code has this name", suggestion, survey.proof(word, is_callable)),
+            // "Update X", and then X as it will be, does not create it.
+            let ahead =
+                plan.declared.get(word).and_then(|line| line.checked_sub(claim.mention.line));
+            let is_rewritten = claim.reliance == Reliance::Edits
+                && ahead.is_some_and(|lines| lines <= REACH_OF_STEP);
+            let reliance = if is_rewritten { Reliance::Asserts } else { claim.reliance };
+            return Some(match reliance {
+                Reliance::Asserts
+                    if likeness.is_some()
+                        && !self.denied.contains(word)
+                        && !layout.has_other_code =>
+                {
+                    claim.missing(
+                        "no code has this name",
+                        suggestion,
+                        survey.proof(word, is_callable),
+                    )
+                }
                 Reliance::Asserts => {
-                    claim.unsure("called existing, but only the plan's code has it", suggestion)
+                    claim.unsure("taken to exist, but only the plan's code has it", suggestion)
                 }
                 _ if likeness >= Some(Likeness::Near) => {
                     claim.unsure("new, or a slip for a name that exists", suggestion)
@@ -288,12 +316,18 @@ impl<'a> Symbols<'a> {
         // Variables and flags are often another program's.
         let is_shared =
             matches!(claim.kind, Kind::EnvVar | Kind::Flag | Kind::Constant | Kind::ConfigKey);
+        // A plan that says which names it creates takes the others to be there.
+        let is_unannounced = matches!(claim.kind, Kind::Function | Kind::Symbol)
+            && !(self.created.is_empty() && plan.declared.is_empty());
+        let enough = if is_unannounced { Likeness::Near } else { Likeness::Close };
         let is_relied_on = match claim.reliance {
             Reliance::Asserts => true,
+            // The plan's own code may bring it in from a library.
+            _ if likeness.is_none() && plan.shown.contains(word) && !is_owned => false,
             Reliance::Edits => is_code_shaped || likeness.is_some(),
-            Reliance::Calls => likeness.is_some() || (is_compound && !is_shared),
+            Reliance::Calls => likeness >= Some(Likeness::Near) || (is_compound && !is_shared),
             Reliance::Leans => is_compound && (likeness >= Some(Likeness::Near) || is_owned),
-            Reliance::Named => is_compound && claim.is_quoted && likeness == Some(Likeness::Close),
+            Reliance::Named => is_compound && claim.is_quoted && likeness >= Some(enough),
             Reliance::Hedged | Reliance::Incidental => false,
         };
         let docs = survey.trace(word).docs;
@@ -315,7 +349,7 @@ impl<'a> Symbols<'a> {
         let is_worded_as_code = claim.is_quoted || claim.reliance >= Reliance::Leans;
         let is_telling = likeness >= Some(Likeness::Near)
             || claim.reliance >= Reliance::Calls
-            || (is_code_shaped
+            || ((is_compound || (claim.kind == Kind::Function && docs.is_none()))
                 && (claim.reliance >= Reliance::Named || is_owned || likeness.is_some()));
         (is_worded_as_code && is_telling).then(|| claim.unsure(why, suggestion))
     }
@@ -331,6 +365,18 @@ impl<'a> Symbols<'a> {
         };
         owners.first().is_some_and(is_local) || owners.last().is_some_and(is_declared)
     }
+}
+
+/// What a name shares with any that it could be a slip for: its case, and whether it is a test's.
+fn style(name: &str) -> [bool; 4] {
+    let name = name.trim_start_matches(['-', '_']);
+    let is_test = name.starts_with("test") || name.starts_with("Test");
+    [
+        name.starts_with(char::is_uppercase),
+        name.contains(char::is_lowercase),
+        is_test,
+        name.ends_with('_'),
+    ]
 }
 
 /// The order in which a trace keeps its places.

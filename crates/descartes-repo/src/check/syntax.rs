@@ -1,5 +1,8 @@
 //! What programming languages have in common: how names are spelled and declared.
 
+/// A longer line is generated, and declares nothing that a plan would name.
+pub(super) const LONGEST_LINE: usize = 300;
+
 /// Words after which a declaration gives its name.
 #[rustfmt::skip]
 pub(super) const DECLARING: [&str; 22] = [

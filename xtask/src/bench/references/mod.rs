@@ -136,7 +136,7 @@ impl Counts {
             title: "Real names made wrong".into(),
             method: format!(
                 "One at a time, a real file or function that a plan's prose puts between backticks gets a \
-                 plausible wrong name throughout the plan (seed {seed})."
+                 plausible wrong name throughout the plan (seed {seed}). Files under \"Create:\" are left alone."
             ),
             figures: vec![
                 Figure::counted("files renamed", self.files.len() as f64, ""),

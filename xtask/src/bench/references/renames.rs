@@ -45,7 +45,7 @@ fn whole_matches<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize
 /// A few of the files, and a few of the functions, that the plan's prose names.
 pub(super) fn choose(checkout: &Checkout, seed: u64) -> Vec<Rename> {
     static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)\b(?:fn|def|function|func(?: \([^)\n]*\))?) (\w+)")
+        Regex::new(r"(?-u)\b(?:fn|def|function|func(?: \([\w *]*\))?) (\w+)")
             .expect("the pattern is fixed")
     });
     let code =
@@ -62,7 +62,10 @@ pub(super) fn choose(checkout: &Checkout, seed: u64) -> Vec<Rename> {
             && !path.starts_with('.')
             && checkout.files.iter().any(|(real, _)| real == path)
         {
-            files.insert(path);
+            // Another name for a file that the plan creates would not be a wrong one.
+            if !checkout.plan.contains(&format!("Create: `{path}`")) {
+                files.insert(path);
+            }
         } else if defined.contains(name) && (words(name).len() > 1 || span.contains('(')) {
             functions.insert(name);
         }
@@ -70,7 +73,7 @@ pub(super) fn choose(checkout: &Checkout, seed: u64) -> Vec<Rename> {
 
     let mut rng = fastrand::Rng::with_seed(seed ^ checkout.plan.len() as u64);
     let is_taken = |name: &str| {
-        let has = |text: &str| whole_matches(text, name).next().is_some();
+        let has = |text: &str| text.contains(name) && whole_matches(text, name).next().is_some();
         has(&checkout.plan) || checkout.files.iter().any(|(path, text)| has(path) || has(text))
     };
     let mut renames = Vec::new();

@@ -31,21 +31,27 @@ impl Reader<'_> {
             } else {
                 heredoc_end = heredoc_end.filter(|end| *end != code);
                 self.show(code);
-                if !is_shell && !is_plain && !syntax::is_comment(code) {
+                if !is_shell
+                    && !is_plain
+                    && !syntax::is_comment(code)
+                    && code.len() <= syntax::LONGEST_LINE
+                {
                     self.read_uses(code, at);
                 }
             }
-            self.declare(code);
+            self.declare(code, self.line_at(at));
         }
     }
 
-    fn declare(&mut self, code: &str) {
+    fn declare(&mut self, code: &str, line: usize) {
         let key = code.split([':', '=']).next().filter(|key| key.len() < code.len());
         // A recipe of `just` may take parameters before its colon.
         let key = key.and_then(|key| key.split(' ').next()).map(|key| key.trim_matches('"'));
         let quoted_key = code.strip_prefix('"').and_then(|rest| Some(rest.split_once("\":")?.0));
         self.plan.keys.extend(key.into_iter().chain(quoted_key).map(str::to_owned));
-        self.plan.declared.extend(syntax::declared_name(code).map(str::to_owned));
+        if let Some(name) = syntax::declared_name(code) {
+            self.plan.declared.entry(name.to_owned()).or_insert(line);
+        }
     }
 
     /// Notes every word, flag and file name of a line that is not a command.

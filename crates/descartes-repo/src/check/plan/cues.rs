@@ -27,6 +27,8 @@ pub(super) enum Cue {
     /// Starts a clause that the verb before it does not govern.
     Break,
     Indefinite,
+    /// "To" before a verb: what follows is how things will be.
+    Purpose,
     /// An article or a conjunction, which changes nothing.
     Filler,
 }
@@ -121,14 +123,14 @@ const WORDS: &[(Cue, &str)] = &[
     (Cue::Noun(Kind::Path), "file files directory folder dir module archivo arquivo fichier datei файл 文件 ファイル"),
     (Cue::New, "new brand-new nuevo nueva nuevos novo nova novos nouveau nouvelle nouveaux nuovo nuova neu neue neuen \
         neues neuer nieuw nieuwe nowy nową новый новую новое новые 新的 新文件 新規 新しい 새 새로운 신규"),
-    (Cue::Existing, "existing pre-existing current existente existentes existant existante existants esistente bestehende \
+    (Cue::Existing, "existing pre-existing current old existente existentes existant existante existants esistente bestehende \
         bestehenden vorhandene vorhandenen existierende bestaande istniejący istniejącej существующий существующую \
         существующие 现有 已有 現有 既存 기존"),
     (Cue::Exists, "already currently exists exist unchanged untouched is_defined are_defined defined_in lives_in today \
-        line lines ya já déjà già bereits schon уже 已经 すでに 既に 이미"),
+        ya já déjà già bereits schon уже 已经 すでに 既に 이미"),
     (Cue::Absent, "not_exist doesn't_exist don't_exist didn't_exist not_defined isn't_defined undefined not_found is_missing \
         are_missing is_absent no_longer not_yet not_there isn't_there not_present isn't_present never_existed nonexistent \
-        non-existent was_removed been_removed was_deleted been_deleted was_renamed been_renamed is_gone not_implemented \
+        non-existent was_removed already_removed been_removed was_deleted been_deleted was_renamed been_renamed is_gone not_implemented \
         not_available no_existe não_existe n'existe non_esiste existiert_nicht gibt_es_nicht existiert_noch fehlt \
         bestaat_niet nie_istnieje не_существует отсутствует 不存在 存在しない 存在しません 존재하지"),
     (Cue::Duplicate, "duplicate duplicated twice"),

@@ -50,8 +50,8 @@ impl Claim {
 #[derive(Default)]
 pub(super) struct Plan {
     pub(super) claims: Vec<Claim>,
-    /// The functions, types and constants that its code declares.
-    pub(super) declared: FxHashSet<String>,
+    /// The functions, types and constants that its code declares, each with its first line.
+    pub(super) declared: FxHashMap<String, usize>,
     /// What opens a line of its code and is given a value: keys, targets and dependencies.
     pub(super) keys: FxHashSet<String>,
     /// Every word, flag and file name in its code, commands aside.
@@ -82,6 +82,10 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    fn line_at(&self, offset: usize) -> usize {
+        self.line_ends.partition_point(|&end| end < offset) + 1
+    }
+
     fn note(
         &mut self,
         spelled: Spelled<'_>,
@@ -90,7 +94,7 @@ impl Reader<'_> {
         is_quoted: bool,
     ) -> &mut Claim {
         let Spelled { name, kind, written, cited_line } = spelled;
-        let line = self.line_ends.partition_point(|&end| end < offset) + 1;
+        let line = self.line_at(offset);
         let mention = || Mention { written: written.to_owned(), line };
         let reliance =
             if let Stance::Relies(reliance) = stance { reliance } else { Reliance::Hedged };

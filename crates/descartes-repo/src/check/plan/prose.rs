@@ -56,14 +56,18 @@ impl Reader<'_> {
                 self.leads.items.retain(|&(above, _)| above < depth);
                 let mut lead = if depth > 0 { self.leads.frame() } else { Frame::default() };
                 lead.is_hedged |= self.leads.is_hedged();
-                let frame = self.read_sentences(&tokens, lead, is_verb_last);
+                let mut frame = self.read_sentences(&tokens, lead, is_verb_last);
+                // "Create a stub for each, so that it builds:" has strayed from its verb by the end.
+                if frame.is_blank() && tokens.contains(&Token::Cue(Cue::Verb(Verb::Create))) {
+                    frame = frame.cleared().with_verb(Verb::Produce);
+                }
                 let introduces =
                     tokens.last() == Some(&Token::Colon) || (!has_name && tokens.len() <= 3);
                 self.leads
                     .items
                     .push((depth, if introduces { frame.as_lead() } else { Frame::default() }));
             }
-            Form::TableHead => self.leads.columns = cells(&tokens).map(column).collect(),
+            Form::TableHead => self.leads.columns = columns(&tokens),
             Form::TableRow => self.read_row(&tokens, is_verb_last),
             Form::Fence { .. } => {}
         }
@@ -158,9 +162,10 @@ impl Reader<'_> {
             Stance::Relies(_) if !is_path && is_foreign(spelled.kind, before, after) => {
                 Stance::Relies(Reliance::Hedged)
             }
-            Stance::Relies(Reliance::Named | Reliance::Leans | Reliance::Calls)
-                if !is_path && is_placed(after) =>
-            {
+            Stance::Relies(Reliance::Named) if !is_path && is_placed(after) => {
+                Stance::Relies(Reliance::Leans)
+            }
+            Stance::Relies(Reliance::Leans | Reliance::Calls) if !is_path && is_placed(after) => {
                 Stance::Relies(Reliance::Edits)
             }
             Stance::Relies(Reliance::Leans) if !is_path && noun.is_some() => {
@@ -177,14 +182,20 @@ fn cells<'a, 'b>(row: &'a [Token<'b>]) -> impl Iterator<Item = &'a [Token<'b>]> 
     row.strip_prefix(&[Token::Cell]).unwrap_or(row).split(|token| *token == Token::Cell)
 }
 
+fn columns(head: &[Token<'_>]) -> Vec<Frame> {
+    // "From" and "To", or "Before" and "After", title the two sides of a change.
+    let mut sides = [Token::Cue(Cue::Verb(Verb::Move)), Token::Arrow].into_iter();
+    let frames = cells(head).map(|title| match title {
+        [Token::Cue(Cue::Link(Link::To | Link::From))] => column(sides.next().as_slice()),
+        _ => column(title),
+    });
+    frames.collect()
+}
+
 /// How a column's title, or a cell of one word, governs the names beside it.
 fn column(title: &[Token<'_>]) -> Frame {
     let mut frame = Frame::default();
-    match title {
-        // "From" and "To", or "Before" and "After", title the two sides of a change.
-        [Token::Cue(Cue::Link(Link::To | Link::From))] => frame.advance(Token::Arrow, false),
-        _ => title.iter().for_each(|&token| frame.advance(token, false)),
-    }
+    title.iter().for_each(|&token| frame.advance(token, false));
     frame.as_lead()
 }
 

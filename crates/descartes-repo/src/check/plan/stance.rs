@@ -43,6 +43,7 @@ pub(super) struct Frame {
     distance: usize,
     is_negated: bool,
     opens_with_place: bool,
+    is_purpose: bool,
     pub(super) is_hedged: bool,
 }
 
@@ -73,7 +74,9 @@ impl Frame {
                 let is_noun = self.quality.is_some_and(|(cue, ago)| cue != Cue::Not && ago == 0);
                 if !is_noun || is_first {
                     let is_negated = matches!(self.quality, Some((Cue::Not, 0..=1)));
-                    *self = Self { verb: Some(verb), is_negated, ..self.cleared() };
+                    let is_purpose = (self.is_purpose && self.verb.is_none())
+                        || (self.link == Some(Link::To) && self.distance == 1);
+                    *self = Self { verb: Some(verb), is_negated, is_purpose, ..self.cleared() };
                 }
             }
             Token::Cue(Cue::Link(link)) => {
@@ -98,6 +101,9 @@ impl Frame {
             }
             Token::Cue(Cue::Hedge | Cue::Foreign) => self.is_hedged = true,
             Token::Cue(Cue::Break) | Token::Dash | Token::Cell => *self = self.cleared(),
+            Token::Cue(Cue::Purpose) => {
+                *self = Self { is_purpose: self.has_verb(), ..self.cleared() }
+            }
             Token::Arrow => {
                 *self = Self { verb: Some(Verb::Move), link: Some(Link::To), ..self.cleared() };
             }
@@ -155,7 +161,7 @@ impl Frame {
         let is_one_of_many = matches!(self.quality, Some((Cue::Indefinite, _)));
         match (self.verb, self.link) {
             (Some(Create | Add), None) if is_near => Creates,
-            (Some(Rename), Some(To | With | In)) if self.link != Some(In) => Creates,
+            (Some(Rename), Some(To | With)) => Creates,
             (Some(Create | Add | Produce), None | Some(With))
             | (Some(Move), Some(To | With))
             | (Some(Create | Produce), Some(In | To)) => MayCreate,
@@ -165,6 +171,7 @@ impl Frame {
             (None, Some(In)) if self.opens_with_place => Relies(Edits),
             (Some(Edit | Rename | Move), None) => Relies(Edits),
             (Some(Edit | Rename | Move | Call), Some(In | From)) if is_path => Relies(Edits),
+            (Some(Call), None) if self.is_purpose => Relies(Leans),
             (Some(Call), None) | (Some(Add), Some(In | To | From)) => Relies(Calls),
             (Some(Use), Some(In | From)) if is_path => Relies(Calls),
             (Some(Use), None) | (Some(Call), Some(To)) | (_, Some(In | From)) => Relies(Leans),
@@ -195,6 +202,11 @@ fn postscript(is_path: bool, after: &[Token<'_>]) -> Option<Stance> {
     if is_label.is_some() {
         let names_file =
             after.iter().take(6).any(|token| *token == Token::Cue(Cue::Noun(Kind::Path)));
+        // After a path, "(add helper)" and "(new type)" tell of its content.
+        let tells_of_content = is_path
+            && !names_file
+            && after.iter().take(4).any(|token| matches!(token, Token::Cue(Cue::Noun(_))));
+        let ends = |at| ends(at) && !tells_of_content;
         match words.first()? {
             Token::Cue(Cue::New | Cue::Verb(Verb::Create)) if ends(1) || names_file => {
                 return Some(Stance::Creates);
@@ -235,7 +247,11 @@ fn postscript(is_path: bool, after: &[Token<'_>]) -> Option<Stance> {
             Token::Cue(Cue::Not) => is_negated = true,
             Token::Word(_)
             | Token::Cue(
-                Cue::Break | Cue::Verb(Verb::Produce) | Cue::Link(Link::To) | Cue::Indefinite,
+                Cue::Break
+                | Cue::Purpose
+                | Cue::Verb(Verb::Produce)
+                | Cue::Link(Link::To)
+                | Cue::Indefinite,
             ) => {}
             _ => break,
         }

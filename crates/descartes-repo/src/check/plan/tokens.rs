@@ -146,6 +146,11 @@ fn word<'a>(rest: &'a str, offset: usize, tokens: &mut Vec<Token<'a>>) -> usize 
 
 /// The cue of a phrase that starts with `first`, and how much of `after` it takes.
 fn phrase(first: &str, after: &str) -> Option<(Cue, usize)> {
+    if matches!(first, "line" | "lines")
+        && after.starts_with(|c: char| c.is_ascii_digit() || c == '~')
+    {
+        return Some((Cue::Exists, 0));
+    }
     let mut joined = first.to_owned();
     let mut taken = 0;
     for _ in 0..2 {
@@ -162,7 +167,7 @@ fn phrase(first: &str, after: &str) -> Option<(Cue, usize)> {
     // "To" before a verb is no preposition.
     let next = after.split(|c: char| !c.is_alphabetic()).next().filter(|_| first == "to")?;
     match cues::of(next) {
-        Some(Cue::Verb(_)) => Some((Cue::Break, 0)),
+        Some(Cue::Verb(_)) => Some((Cue::Purpose, 0)),
         _ => Some((Cue::Link(Link::To), 0)),
     }
 }
