@@ -6,6 +6,7 @@
 mod dependencies;
 mod layout;
 mod manifests;
+mod needles;
 mod paths;
 mod plan;
 mod scan;
@@ -15,8 +16,6 @@ mod survey;
 mod symbols;
 mod syntax;
 
-use std::collections::BTreeSet;
-
 use descartes_core::Failure;
 use descartes_core::evidence::{PlanFilter, Presence, Reference, Search, Tally};
 use rayon::prelude::*;
@@ -24,7 +23,7 @@ use rayon::prelude::*;
 use self::dependencies::Dependencies;
 use self::layout::Layout;
 use self::paths::Paths;
-use self::plan::{Claim, Name, Plan, Reliance};
+use self::plan::{Claim, Name, Plan};
 use self::scripts::Scripts;
 use self::survey::Survey;
 use self::symbols::Symbols;
@@ -39,7 +38,7 @@ pub(crate) fn check(
     let (plan, listing) =
         rayon::join(|| Plan::read(plan), || tree.map(|tree| tree.list()).unwrap_or_default());
     let (survey, layout) = rayon::join(
-        || Survey::take(tree, &listing, sources.context_text(), filter, wanted(&plan)),
+        || Survey::take(tree, &listing, sources.context_text(), filter, needles::wanted(&plan)),
         || Layout::new(tree, &listing),
     );
     let facts = Facts { plan: &plan, layout: &layout, survey: &survey? };
@@ -66,28 +65,6 @@ struct Facts<'a> {
     plan: &'a Plan,
     layout: &'a Layout<'a>,
     survey: &'a Survey<'a>,
-}
-
-/// The literals to scan for, and the probes that find their near misses.
-fn wanted(plan: &Plan) -> (Vec<String>, Vec<String>) {
-    let (mut literals, mut probes) = (BTreeSet::new(), BTreeSet::new());
-    for claim in &plan.claims {
-        match &claim.name {
-            Name::Path(_) if claim.reliance == Reliance::Incidental => {}
-            Name::Path(path) => _ = literals.insert(paths::literal(path).to_owned()),
-            Name::Symbol { word, .. } | Name::Flag(word) => {
-                literals.extend(symbols::literals(claim, word));
-                probes.extend(symbols::probes(claim, word));
-            }
-            Name::Script(_, word) | Name::Dependency { package: word, .. } => {
-                _ = literals.insert(word.clone())
-            }
-        }
-    }
-    (
-        literals.into_iter().filter(|literal| literal.len() >= 2).collect(),
-        probes.into_iter().collect(),
-    )
 }
 
 /// A key pasted into a plan is shaped like a name, and must not be repeated as one.

@@ -99,7 +99,10 @@ impl<'a> Paths<'a> {
         }
 
         let is_ours = is_rooted
-            || (top.is_none() && (is_source || likeness.is_some() || extension(path) == "md"));
+            || (top.is_none()
+                && (is_source
+                    || likeness.is_some()
+                    || (claim.is_quoted && extension(path) == "md")));
         let is_in_new_folder =
             self.implied.contains(parent(path)) && layout.locate(parent(path)).is_none();
         let may_be_new = claim.may_be_created

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Facts;
 use super::layout::{parent, stem};
+use super::needles::spellings;
 use super::plan::{Claim, Name, Reliance};
 use super::similar::{Lexicon, Likeness};
 use super::survey::{Place, Trace, is_changelog};
@@ -14,48 +15,6 @@ use super::syntax;
 
 /// How many lines of a plan may lie between "update X" and the code that shows the result.
 const REACH_OF_STEP: usize = 25;
-
-/// What to scan for: the name, its owner, and the spellings by which code may stand for it.
-pub(super) fn literals(claim: &Claim, word: &str) -> Vec<String> {
-    let mut literals = spellings(claim.kind, word);
-    if let Name::Symbol { owners, .. } = &claim.name {
-        literals
-            .extend(owners.last().filter(|owner| owner.starts_with(char::is_uppercase)).cloned());
-    }
-    literals
-}
-
-/// Libraries derive flags, keys and variables from the names of fields.
-fn spellings(kind: Kind, word: &str) -> Vec<String> {
-    let mut spellings = vec![word.to_owned()];
-    let words = syntax::words(word);
-    if matches!(kind, Kind::Flag | Kind::ConfigKey | Kind::EnvVar) && words.len() > 1 {
-        let capitalised = |word: &String| {
-            let (first, rest) = word.split_at(word.ceil_char_boundary(1));
-            first.to_uppercase() + rest
-        };
-        let rest: String = words[1..].iter().map(capitalised).collect();
-        spellings.extend([
-            words.join("_"),
-            words[0].clone() + &rest,
-            capitalised(&words[0]) + &rest,
-        ]);
-    }
-    spellings
-}
-
-/// The two ends of a name whose kin no declaration would turn up.
-pub(super) fn probes(claim: &Claim, word: &str) -> Vec<String> {
-    const PROBE_BYTES: usize = 6;
-    let is_undeclared =
-        matches!(claim.kind, Kind::Flag | Kind::ConfigKey | Kind::EnvVar | Kind::Constant);
-    if !is_undeclared || claim.is_created || !word.is_ascii() {
-        return Vec::new();
-    }
-    let written = if claim.kind == Kind::Flag { format!("--{word}") } else { word.to_owned() };
-    let Some(last) = written.len().checked_sub(PROBE_BYTES) else { return Vec::new() };
-    vec![written[..PROBE_BYTES].to_owned(), written[last..].to_owned()]
-}
 
 fn word_of(claim: &Claim) -> Option<&str> {
     match &claim.name {
@@ -321,7 +280,9 @@ impl<'a> Symbols<'a> {
             && !(self.created.is_empty() && plan.declared.is_empty());
         let enough = if is_unannounced { Likeness::Near } else { Likeness::Close };
         let is_relied_on = match claim.reliance {
-            Reliance::Asserts => true,
+            Reliance::Asserts => {
+                is_code_shaped || likeness.is_some() || !word.contains(char::is_lowercase)
+            }
             // The plan's own code may bring it in from a library.
             _ if likeness.is_none() && plan.shown.contains(word) && !is_owned => false,
             Reliance::Edits => is_code_shaped || likeness.is_some(),

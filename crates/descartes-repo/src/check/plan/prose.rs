@@ -291,7 +291,9 @@ fn spell<'a>(
         Name::Path(path) => !name::is_file_name(path) && !text.ends_with(['/', '\\']),
         Name::Symbol { owners, word } => {
             let is_product = word.starts_with(char::is_uppercase) || !owners.is_empty();
-            noun.is_none() && is_product && !text.contains(['_', '(', ':'])
+            !matches!(noun, Some(Kind::Function | Kind::Type | Kind::Constant | Kind::EnvVar))
+                && is_product
+                && !text.contains(['_', '(', ':'])
         }
         _ => false,
     };

@@ -75,6 +75,7 @@ fn suppositions_and_examples_never_block() {
             "## Out of scope\n- Modify `src/tax.rs`",
             "Add tests to `tests/tax.rs`.",
             "Delete `web/node_modules/`.",
+            "Rename the PyPI package on the current `vibe` branch, and update MEMORY.md.",
             "Modify `read_config` to simply call `vat_rate()`.",
             "`vat_rate` already removed, so the `adduser` line stays.",
             "Create stubs, so that it builds:\n- `src/tax.rs`\n\nModify `src/tax.rs`.",
