@@ -51,8 +51,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         let (requests, seconds) = (report.usage.requests, start.elapsed().as_secs());
         println!("Run {number} ended after {requests} requests and {seconds} s: {:?}", report.note);
         audit.add(&report, &replies);
+        // A run can take many minutes, so the totals so far should survive an interruption.
+        println!("{audit}");
     }
-    println!("{audit}");
     audit.outcome()
 }
 
