@@ -7,9 +7,9 @@ use std::sync::Arc;
 use descartes_core::evidence::{Gathered, PlanFilter, Realm, Topic};
 
 use crate::ReadError;
-use crate::deps::Installed;
+use crate::deps::{self, Installed};
 use crate::files::{Listing, Skip, Tree};
-use crate::rank::{self, Candidate, Context, Entry, Index};
+use crate::rank::{self, Candidate, Context, Entry, Index, Query};
 use crate::sources::Project;
 use crate::text::size;
 
@@ -22,12 +22,12 @@ pub(crate) fn gather(
     topic: &Topic,
     filter: &PlanFilter,
 ) -> Gathered {
-    let query = topic.query();
+    let (text, query) = (topic.query(), Query::new(topic));
     let sections = context.map(|context| context.sections(filter)).unwrap_or_default();
     let mut candidates: Vec<_> = sections.iter().map(Candidate::Section).collect();
     if topic.realm != Realm::Code {
         let packages =
-            project.map(|project| NamedPackages::of(project, &project.tree.list(), &query));
+            project.map(|project| NamedPackages::of(project, &project.tree.list(), &text));
         return packages.unwrap_or_default().search(candidates, &query, topic.limit, filter);
     }
 
@@ -42,9 +42,9 @@ pub(crate) fn gather(
     gathered.passages = rank::search(&candidates, &query, topic.limit, filter);
 
     // A name that the project never writes may belong to a dependency that the topic names.
-    let absent = rank::absent_names(&candidates, &query);
-    if !absent.is_empty() {
-        let packages = NamedPackages::of(project, &files.listing, &query);
+    let absent = rank::absent_names(&candidates, &text);
+    if !absent.is_empty() && may_name_a_package(&text, &candidates) {
+        let packages = NamedPackages::of(project, &files.listing, &text);
         let limit = topic.limit.div_ceil(BORROWED_SHARE);
         let mut borrowed = packages.search(Vec::new(), &query, limit, filter);
         borrowed.passages.retain(|passage| absent.iter().any(|name| passage.text.contains(name)));
@@ -55,6 +55,13 @@ pub(crate) fn gather(
         }
     }
     gathered
+}
+
+/// Whether a manifest has a word that `text` writes as code. Asking the index spares parsing them.
+fn may_name_a_package(text: &str, candidates: &[Candidate<'_>]) -> bool {
+    let manifests = candidates.iter().filter(|file| file.path().is_some_and(deps::is_manifest));
+    let manifests: Vec<_> = manifests.collect();
+    deps::code_words(text).any(|word| manifests.iter().copied().any(rank::holds(word)))
 }
 
 /// The dependencies that a query names.
@@ -85,7 +92,7 @@ impl NamedPackages {
     fn search<'a>(
         &'a self,
         mut candidates: Vec<Candidate<'a>>,
-        query: &str,
+        query: &Query,
         limit: usize,
         filter: &PlanFilter,
     ) -> Gathered {

@@ -16,7 +16,7 @@
 //! let folder = tempfile::tempdir()?;
 //! std::fs::write(folder.path().join("http.rs"), "const MAX_RETRIES: u32 = 3;")?;
 //!
-//! let sources = Sources::new(Some(Repository::open(folder.path())?));
+//! let sources = Sources::new(Some(Repository::open_with(folder.path(), Default::default())?));
 //! let topic = Topic::new(Realm::Code, "How often do we retry?", 5);
 //! let found = sources.gather(&topic, &PlanFilter::default())?;
 //! assert_eq!(found.passages[0].source, "http.rs");

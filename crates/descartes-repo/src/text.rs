@@ -120,11 +120,13 @@ fn head(bytes: &[u8]) -> &[u8] {
 
 /// One stray control character does not make source code binary, which would hide it from counts.
 fn is_binary(bytes: &[u8]) -> bool {
+    const SHORTEST_WITH_A_STRAY: usize = 32;
     let head = head(bytes);
     let is_control = |byte: u8| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1B);
     let controls: u16 = head.iter().map(|&byte| u16::from(is_control(byte))).sum();
+    let strays = u16::from(head.len() >= SHORTEST_WITH_A_STRAY);
     let bytes_per_control = if head.contains(&0) { 200 } else { 16 };
-    usize::from(controls) * bytes_per_control > head.len()
+    usize::from(controls.saturating_sub(strays)) * bytes_per_control > head.len()
 }
 
 /// UTF-16 with no mark shows as mostly ASCII, with every other byte zero.
@@ -156,6 +158,11 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, sample.len() == rest.len());
     detector.guess(None, Utf8Detection::Deny)
+}
+
+/// Gives line feeds to a text whose lines all end in a bare carriage return, so they can be counted.
+pub(crate) fn with_line_feeds(text: String) -> String {
+    if !text.contains('\n') && text.contains('\r') { text.replace('\r', "\n") } else { text }
 }
 
 /// `4 MiB`, or `1000 bytes`.

@@ -89,7 +89,9 @@ impl Dependencies<'_> {
 
 fn split_version(package: &str) -> (&str, Option<&str>) {
     match package.rsplit_once('@') {
-        Some((name, version)) if !name.is_empty() && !version.contains('/') => (name, Some(version)),
+        Some((name, version)) if !name.is_empty() && !version.contains('/') => {
+            (name, Some(version))
+        }
         _ => (package, None),
     }
 }

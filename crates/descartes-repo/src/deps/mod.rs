@@ -14,4 +14,6 @@ mod site_packages;
 pub(crate) use address::{PREFIX, is_address};
 pub(crate) use installed::Installed;
 pub(crate) use locate::{Dependencies, Unavailable};
+pub(crate) use manifests::is_manifest;
+pub(crate) use named::code_words;
 pub(crate) use packages::{Ecosystem, Mention, Packages, Standing};

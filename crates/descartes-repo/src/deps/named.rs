@@ -94,6 +94,11 @@ fn is_called(said: &Mention, word: &str) -> bool {
             && short().is_some_and(|short| short.eq_ignore_ascii_case(word)))
 }
 
+/// The words of `text` that are written as a package's name would be in code.
+pub(crate) fn code_words(text: &str) -> impl Iterator<Item = &str> {
+    words(text).into_iter().filter(|word| word.is_code).map(|word| word.text)
+}
+
 /// Each word, and each start of one such as `lodash` in `lodash/fp`. Those written as code are first.
 fn words(text: &str) -> Vec<Word<'_>> {
     let is_break = |c: char| !c.is_ascii_alphanumeric() && !"_-./@".contains(c);

@@ -101,6 +101,7 @@ impl Tree<'_> {
     /// The text of a listed file of at most `max_bytes`.
     pub(crate) fn text_within(&self, file: &File, max_bytes: usize) -> Result<String, ReadError> {
         text::read_regular(&self.root.join(&file.path), file.stamp.len, max_bytes)
+            .map(text::with_line_feeds)
     }
 
     /// Reads each file once, on all cores, and returns what `visit` made of each, in order.

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use descartes_core::evidence::Document;
 
 use super::{LARGEST_FILE_BYTES, Skip, Tree};
-use crate::text::{ReadError, read_text};
+use crate::text::{ReadError, read_text, with_line_feeds};
 
 /// Why a named file gives no text.
 #[derive(Debug, thiserror::Error)]
@@ -34,7 +34,7 @@ impl Tree<'_> {
             self.admit(&link)?;
         }
         self.admit(&path)?;
-        Ok(Document::new(path, read_text(&resolved, LARGEST_FILE_BYTES)?))
+        Ok(Document::new(path, with_line_feeds(read_text(&resolved, LARGEST_FILE_BYTES)?)))
     }
 
     /// Takes the walk's steps down to `path`.

@@ -11,6 +11,7 @@ mod query;
 mod role;
 mod score;
 mod terms;
+mod vocabulary;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -21,10 +22,11 @@ use rayon::prelude::*;
 
 pub(crate) use context::{Context, Section};
 pub(crate) use index::{Entry, Index, Indexes};
+pub(crate) use query::Query;
 pub(crate) use terms::Terms;
 
-use self::query::Query;
 use self::score::Scorer;
+use self::vocabulary::Vocabulary;
 use crate::deps::Installed;
 use crate::files::{File, Tree};
 use crate::mask_secrets;
@@ -33,6 +35,8 @@ use crate::mask_secrets;
 const SPARE_TEXTS: usize = 16;
 /// What a text's next passage is worth against the one before, so that one file cannot fill the list.
 const REPEAT_WEIGHT: f32 = 0.75;
+/// What a passage's own score counts for, beside that of its whole text.
+const PASSAGE_WEIGHT: f32 = 1.2;
 
 /// A text that is ranked as a whole.
 pub(crate) enum Candidate<'a> {
@@ -47,7 +51,7 @@ pub(crate) enum Candidate<'a> {
 }
 
 impl Candidate<'_> {
-    fn path(&self) -> Option<&str> {
+    pub(crate) fn path(&self) -> Option<&str> {
         match self {
             Self::File { file, .. } => Some(&file.path),
             Self::Section(_) => None,
@@ -73,20 +77,22 @@ impl Candidate<'_> {
 
 struct Found {
     score: f32,
+    /// Whether it is the best passage of its text.
+    is_first: bool,
     /// Where the passage lies in its source.
     bytes: Range<usize>,
     passage: Passage,
 }
 
-/// The best passages for `query`, filtered and masked. No two overlap.
+/// The best passages for `query`, filtered and masked. No two overlap, and the first half come
+/// from different texts.
 pub(crate) fn search(
     candidates: &[Candidate<'_>],
-    query: &str,
+    query: &Query,
     limit: usize,
     filter: &PlanFilter,
 ) -> Vec<Passage> {
-    let query = Query::new(query);
-    let (scorer, scores) = Scorer::fit(&query, candidates);
+    let (scorer, scores) = Scorer::fit(query, candidates);
     let mut shortlist: Vec<_> = candidates.iter().zip(scores).filter(|(_, s)| *s > 0.0).collect();
     shortlist.sort_by(|(_, a), (_, b)| b.total_cmp(a));
 
@@ -109,13 +115,24 @@ pub(crate) fn search(
         taken.extend(is_new.then(|| bytes.clone()));
         is_new
     });
-    found.into_iter().take(limit).map(|found| found.passage).collect()
+    let mut places = limit.div_ceil(2);
+    let (leading, others): (Vec<_>, Vec<_>) = found.into_iter().partition(|found| {
+        let leads = found.is_first && places > 0;
+        places -= usize::from(leads);
+        leads
+    });
+    leading.into_iter().chain(others).take(limit).map(|found| found.passage).collect()
 }
 
 /// The names that `query` writes as code, and that none of `candidates` holds.
 pub(crate) fn absent_names<'q>(candidates: &[Candidate<'_>], query: &'q str) -> Vec<&'q str> {
-    let is_absent = |term| candidates.iter().all(|text| text.terms().usage(term).is_none());
-    query::names(query).filter(|name| terms::Term::of_name(name).is_some_and(is_absent)).collect()
+    query::names(query).filter(|name| !candidates.iter().any(holds(name))).collect()
+}
+
+/// A test of whether a text has the identifier `name`. One made of stop words is in every text.
+pub(crate) fn holds(name: &str) -> impl Fn(&Candidate<'_>) -> bool {
+    let term = Vocabulary::with(|vocabulary| vocabulary.name(name));
+    move |text| term.is_none_or(|term| text.terms().usage(term).is_some())
 }
 
 fn passages_of(
@@ -134,24 +151,25 @@ fn passages_of(
             let Ok(raw) = tree.text(file) else { return Vec::new() };
             let filtered = filter.apply(&raw);
             if let Cow::Owned(rest) = &filtered {
-                text_score = scorer.text_score(candidate.path(), &Terms::of_file(&file.path, rest));
+                text_score = scorer
+                    .text_score(candidate.path(), &Terms::of_file(&file.path, rest, tree.kind));
             }
             (Cow::Owned(mask_secrets(&filtered).into_owned()), 0, 1)
         }
     };
     let source = &candidate.source();
-    let mut weight = scorer.weight(candidate.path());
+    let mut weight = PASSAGE_WEIGHT * scorer.weight(candidate.path(), candidate.terms().role);
     let mut text_share = 1.0;
     let is_continued = matches!(candidate, Candidate::Section(section) if !section.is_last);
     let windows = passages::best(&text, is_continued, scorer, limit).into_iter();
-    let windows = windows.map(|window| {
+    let windows = windows.enumerate().map(|(at, window)| {
         let score = text_share * text_score + weight * window.score;
         weight *= REPEAT_WEIGHT;
         text_share *= REPEAT_WEIGHT;
         let bytes = offset + window.bytes.start..offset + window.bytes.end;
-        let passage =
-            Passage::new(source, first_line + window.lines_before, text[window.bytes].trim_end());
-        Found { score, bytes, passage }
+        let lines = text[window.bytes].trim_end().replace("\r\n", "\n");
+        let passage = Passage::new(source, first_line + window.lines_before, lines);
+        Found { score, is_first: at == 0, bytes, passage }
     });
     windows.collect()
 }

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use descartes_core::words::for_each_term;
-
 use super::definition::{defined_name, is_word_char};
 use super::score::{Scorer, saturate};
-use super::terms::Term;
+use super::terms::Field;
+use super::vocabulary::Vocabulary;
 
 /// A longer line is taken in several pieces.
 const PIECE_BYTES: usize = 240;
@@ -16,6 +15,10 @@ const PASSAGE_BYTES: usize = 1600;
 const LEAD_PIECES: usize = 3;
 /// The extra weight of that piece, which keeps the best line near the top.
 const ANCHOR_WEIGHT: f32 = 0.5;
+/// The weight of terms that stand side by side as in the query, as those of a quoted message do.
+const PHRASE_WEIGHT: f32 = 1.5;
+/// Repeats say less in a passage than in a whole text.
+const SATURATION: f32 = 1.2;
 
 /// A passage, by its place in the text.
 pub(super) struct Window {
@@ -28,10 +31,20 @@ pub(super) struct Window {
 struct Piece {
     bytes: Range<usize>,
     lines_before: usize,
-    /// Its terms that are in the query, by their position there.
-    mentions: Vec<usize>,
+    /// Where its terms are in [`Pieces::mentions`].
+    mentions: Range<usize>,
     /// The worth of what it defines.
     definition: f32,
+    /// The worth of the terms that it has side by side, as the query does.
+    phrase: f32,
+}
+
+/// A text, as one query sees it.
+struct Pieces<'a> {
+    scorer: &'a Scorer<'a>,
+    pieces: Vec<Piece>,
+    /// The text's terms that are in the query, by their position there.
+    mentions: Vec<usize>,
 }
 
 /// Up to `limit` passages, best first and apart. A text that matches by its path gives its start.
@@ -43,12 +56,7 @@ pub(super) fn best(
     scorer: &Scorer<'_>,
     limit: usize,
 ) -> Vec<Window> {
-    let pieces = pieces(text, scorer);
-    let anchors = (0..pieces.len()).filter(|&at| !pieces[at].mentions.is_empty());
-    let mut windows: Vec<_> = anchors.map(|anchor| window(&pieces, anchor, scorer)).collect();
-    if windows.is_empty() && !pieces.is_empty() {
-        windows.push(window(&pieces, 0, scorer));
-    }
+    let mut windows = Vocabulary::with(|vocabulary| Pieces::of(text, scorer, vocabulary)).windows();
     windows.retain(|window| !is_continued || window.bytes.end < text.len());
     windows.sort_by(|a, b| b.score.total_cmp(&a.score));
     let mut best: Vec<Window> = Vec::new();
@@ -60,56 +68,99 @@ pub(super) fn best(
     best
 }
 
-fn pieces(text: &str, scorer: &Scorer<'_>) -> Vec<Piece> {
-    let mut pieces = Vec::new();
-    let mut start = 0;
-    for (lines_before, line) in text.split_inclusive('\n').enumerate() {
-        let mut rest = line;
-        let mut defined = defined_name(line).and_then(Term::of_name);
-        while !rest.is_empty() {
-            let (piece, after) = rest.split_at(cut_before(rest, PIECE_BYTES));
-            if !piece.trim().is_empty() {
-                let mut mentions = Vec::new();
-                for_each_term(piece, |term| mentions.extend(scorer.query.position(Term::of(term))));
-                let defined = defined.take().and_then(|term| scorer.query.position(term));
-                let definition = defined.map_or(0.0, |at| scorer.worths[at].definition);
-                pieces.push(Piece {
-                    bytes: start..start + piece.len(),
-                    lines_before,
-                    mentions,
-                    definition,
-                });
+impl<'a> Pieces<'a> {
+    fn of(text: &str, scorer: &'a Scorer<'a>, vocabulary: &mut Vocabulary) -> Self {
+        let mut this = Self { scorer, pieces: Vec::new(), mentions: Vec::new() };
+        let mut start = 0;
+        for (lines_before, line) in text.split_inclusive('\n').enumerate() {
+            let mut rest = line;
+            while !rest.is_empty() {
+                let (piece, after) = rest.split_at(cut_before(rest, PIECE_BYTES));
+                if !piece.trim().is_empty() {
+                    let first = this.mentions.len();
+                    let phrase = this.note_mentions(piece, vocabulary);
+                    let may_define = this.mentions.len() > first && rest.len() == line.len();
+                    let defined = may_define.then(|| defined_name(line)).flatten();
+                    let defined =
+                        defined.and_then(|name| scorer.query.position(vocabulary.name(name)?));
+                    this.pieces.push(Piece {
+                        bytes: start..start + piece.len(),
+                        lines_before,
+                        mentions: first..this.mentions.len(),
+                        definition: defined
+                            .map_or(0.0, |at| scorer.worths[at].of(Field::Definition)),
+                        phrase,
+                    });
+                }
+                start += piece.len();
+                rest = after;
             }
-            start += piece.len();
-            rest = after;
+        }
+        this
+    }
+
+    /// Notes the query's terms in `piece`, and returns the worth of its best run of them.
+    fn note_mentions(&mut self, piece: &str, vocabulary: &mut Vocabulary) -> f32 {
+        let Scorer { query, worths, .. } = self.scorer;
+        let (mut previous, mut run, mut best) = (None, 0.0, 0.0_f32);
+        vocabulary.terms(piece, |term| {
+            let at = query.position(term);
+            run = match previous.zip(at) {
+                Some((a, b)) if a != b && query.has_pair(a, b) => {
+                    run + worths[b].mention.min(worths[a].mention)
+                }
+                _ => 0.0,
+            };
+            best = best.max(run);
+            previous = at;
+            self.mentions.extend(at);
+        });
+        best
+    }
+
+    /// A window around each piece that has a term of the query, or else around the first.
+    fn windows(&self) -> Vec<Window> {
+        let mut counts = vec![0; self.scorer.worths.len()];
+        let anchors = self.pieces.iter().enumerate().filter(|(at, piece)| {
+            !piece.mentions.is_empty() || (*at == 0 && self.mentions.is_empty())
+        });
+        anchors.map(|(anchor, _)| self.window(anchor, &mut counts)).collect()
+    }
+
+    fn window(&self, anchor: usize, counts: &mut [u16]) -> Window {
+        let pieces = &self.pieces;
+        let fits = |first: usize, last: usize| {
+            pieces[last].bytes.end - pieces[first].bytes.start <= PASSAGE_BYTES
+                && pieces[last].lines_before - pieces[first].lines_before < PASSAGE_LINES
+        };
+        let mut leads = anchor.saturating_sub(LEAD_PIECES)..anchor;
+        let first = leads.find(|&first| fits(first, anchor)).unwrap_or(anchor);
+        let last =
+            (anchor..pieces.len()).take_while(|&last| fits(first, last)).last().unwrap_or(anchor);
+        Window {
+            bytes: pieces[first].bytes.start..pieces[last].bytes.end,
+            lines_before: pieces[first].lines_before,
+            score: self.score(first, last, counts)
+                + ANCHOR_WEIGHT * self.score(anchor, anchor, counts),
         }
     }
-    pieces
-}
 
-fn window(pieces: &[Piece], anchor: usize, scorer: &Scorer<'_>) -> Window {
-    let fits = |first: usize, last: usize| {
-        pieces[last].bytes.end - pieces[first].bytes.start <= PASSAGE_BYTES
-            && pieces[last].lines_before - pieces[first].lines_before < PASSAGE_LINES
-    };
-    let mut leads = anchor.saturating_sub(LEAD_PIECES)..anchor;
-    let first = leads.find(|&first| fits(first, anchor)).unwrap_or(anchor);
-    let last =
-        (anchor..pieces.len()).take_while(|&last| fits(first, last)).last().unwrap_or(anchor);
-    Window {
-        bytes: pieces[first].bytes.start..pieces[last].bytes.end,
-        lines_before: pieces[first].lines_before,
-        score: score(&pieces[first..=last], scorer)
-            + ANCHOR_WEIGHT * score(&pieces[anchor..=anchor], scorer),
+    /// `counts` is room to work in: all zero before, and after.
+    fn score(&self, first: usize, last: usize, counts: &mut [u16]) -> f32 {
+        let mentions =
+            &self.mentions[self.pieces[first].mentions.start..self.pieces[last].mentions.end];
+        mentions.iter().for_each(|&at| counts[at] += 1);
+        let mentioned = mentions.iter().map(|&at| {
+            let count = f32::from(std::mem::take(&mut counts[at]));
+            self.scorer.worths[at].mention * saturate(count, SATURATION)
+        });
+        let best = |worth: fn(&Piece) -> f32| {
+            self.pieces[first..=last].iter().map(worth).fold(0.0, f32::max)
+        };
+        mentioned.sum::<f32>()
+            + best(|piece| piece.definition)
+            + PHRASE_WEIGHT * best(|piece| piece.phrase)
     }
-}
-
-fn score(pieces: &[Piece], scorer: &Scorer<'_>) -> f32 {
-    let mut mentions: Vec<_> = pieces.iter().flat_map(|piece| &piece.mentions).collect();
-    mentions.sort_unstable();
-    let terms = mentions.chunk_by(|a, b| a == b);
-    let mentioned = terms.map(|same| scorer.worths[*same[0]].mention * saturate(same.len() as f32));
-    mentioned.sum::<f32>() + pieces.iter().map(|piece| piece.definition).fold(0.0, f32::max)
 }
 
 pub(super) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {

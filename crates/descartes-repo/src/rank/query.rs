@@ -1,47 +1,89 @@
 //! What a query asks for.
 
-use descartes_core::words::for_each_term;
+use descartes_core::evidence::Topic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::is_word_char;
 use super::role::Role;
-use super::terms::Term;
+use super::vocabulary::{Term, Vocabulary};
+
+/// What a term counts for in the body of a report, against one in its title.
+const PROSE_STRESS: f32 = 0.25;
+const PASTED_STRESS: f32 = 0.05;
 
 /// One distinct term of a query.
 pub(super) struct Wanted {
     pub(super) term: Term,
-    pub(super) repeats: u16,
+    /// How much the query dwells on it. One use in a plain question is 1.
+    pub(super) stress: f32,
     /// Whether it is written as a name in code, and not only as a word.
     pub(super) is_name: bool,
 }
 
-pub(super) struct Query {
+pub(crate) struct Query {
     pub(super) terms: Vec<Wanted>,
+    /// Whether the question runs to several lines: a title, then prose and pasted output.
+    pub(super) is_report: bool,
     positions: FxHashMap<Term, usize>,
+    /// The terms that stand side by side, by their positions.
+    pairs: FxHashSet<(usize, usize)>,
     /// Each ending of each path in the query: `a/b.rs` gives itself and `b.rs`.
     path_endings: FxHashSet<String>,
     roles: Vec<Role>,
 }
 
 impl Query {
-    pub(super) fn new(text: &str) -> Self {
-        let names: FxHashSet<_> = names(text).filter_map(Term::of_name).collect();
-        let mut terms = Vec::new();
-        let mut positions = FxHashMap::default();
-        for_each_term(text, |term| {
-            let term = Term::of(term);
-            let at = *positions.entry(term).or_insert_with(|| {
-                terms.push(Wanted { term, repeats: 0, is_name: names.contains(&term) });
-                terms.len() - 1
-            });
-            terms[at].repeats = terms[at].repeats.saturating_add(1);
-        });
+    pub(crate) fn new(topic: &Topic) -> Self {
+        let question = topic.question.trim();
+        let (title, body) = question.split_once('\n').unwrap_or((question, ""));
+        let head = format!("{title}\n{}\n{}", topic.claim, topic.terms.join("\n"));
+        let text = topic.query();
         let slashed = text.replace('\\', "/");
         let paths = slashed.split(|c| !is_word_char(c) && !"./-@[]".contains(c));
         let paths = paths.map(|path| path.trim_end_matches('.')).filter(|path| path.contains('.'));
-        let path_endings = paths.flat_map(endings).map(str::to_owned).collect();
-        let roles = Role::asked_for(text);
-        Self { terms, positions, path_endings, roles }
+        let mut query = Self {
+            terms: Vec::new(),
+            is_report: !body.is_empty(),
+            positions: FxHashMap::default(),
+            pairs: FxHashSet::default(),
+            path_endings: paths.flat_map(endings).map(str::to_owned).collect(),
+            // A report of a fault speaks of tests and docs without being about them.
+            roles: if body.is_empty() { Role::asked_for(&head) } else { Vec::new() },
+        };
+        Vocabulary::with(|vocabulary| {
+            let body = body
+                .lines()
+                .map(|line| (line, if is_prose(line) { PROSE_STRESS } else { PASTED_STRESS }));
+            for (line, stress) in head.lines().map(|line| (line, 1.0)).chain(body) {
+                query.add(line, stress, vocabulary);
+            }
+            for name in names(&text) {
+                if let Some(at) = vocabulary.name(name).and_then(|term| query.position(term)) {
+                    query.terms[at].is_name = true;
+                }
+            }
+        });
+        for wanted in query.terms.iter_mut().filter(|wanted| wanted.stress > 1.0) {
+            wanted.stress = 1.0 + wanted.stress.ln();
+        }
+        query
+    }
+
+    fn add(&mut self, line: &str, stress: f32, vocabulary: &mut Vocabulary) {
+        let mut previous = None;
+        vocabulary.terms(line, |term| {
+            let at = *self.positions.entry(term).or_insert_with(|| {
+                self.terms.push(Wanted { term, stress: 0.0, is_name: false });
+                self.terms.len() - 1
+            });
+            self.terms[at].stress += stress;
+            self.pairs.extend(previous.replace(at).map(|previous| (previous, at)));
+        });
+    }
+
+    /// Whether the term at `second` follows the one at `first` somewhere in the query.
+    pub(super) fn has_pair(&self, first: usize, second: usize) -> bool {
+        self.pairs.contains(&(first, second))
     }
 
     /// Where `term` is in [`Self::terms`].
@@ -74,4 +116,12 @@ pub(super) fn names(text: &str) -> impl Iterator<Item = &str> {
             (is_compound || piece.ends_with(['`', '(']) || word == line.trim()).then_some(word)
         })
     })
+}
+
+/// Tells a sentence from a line of code, of a log or of a list of versions.
+fn is_prose(line: &str) -> bool {
+    let is_plain = |word: &&str| word.trim_end_matches(['.', ',']).chars().all(char::is_alphabetic);
+    let plain = line.split_whitespace().filter(is_plain).count();
+    (plain >= 4 && plain * 2 > line.split_whitespace().count())
+        || line.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).count() >= 4
 }

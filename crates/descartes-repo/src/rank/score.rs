@@ -3,26 +3,35 @@
 use rayon::prelude::*;
 
 use super::Candidate;
-use super::query::Query;
+use super::query::{Query, Wanted};
 use super::role::Role;
-use super::terms::{Terms, Usage};
+use super::terms::{Field, Terms, Usage};
 
-/// BM25's `k1`: how soon repeats stop adding to a score.
-const SATURATION: f32 = 1.2;
+/// BM25's `k1`: how soon repeats stop adding to a text's score.
+const SATURATION: f32 = 2.5;
 /// BM25's `b`: how much a long text is marked down.
-const LENGTH_PENALTY: f32 = 0.75;
-/// The weights of defining a name in the query, and of defining what may be just a word in it.
-const DEFINED_NAME: f32 = 2.5;
-const DEFINED_WORD: f32 = 0.4;
+const LENGTH_PENALTY: f32 = 0.8;
 /// The weight of each part of a path that the query spells out.
-const NAMED_PATH_PART: f32 = 1.5;
+const NAMED_PATH_PART: f32 = 0.7;
 
 /// What each way of holding one term of the query is worth. Rarer is worth more.
 #[derive(Clone, Copy)]
 pub(super) struct Worth {
     pub(super) mention: f32,
-    pub(super) definition: f32,
-    path: f32,
+    fields: [f32; Field::ALL.len()],
+}
+
+impl Worth {
+    pub(super) fn of(&self, field: Field) -> f32 {
+        self.fields[field as usize]
+    }
+}
+
+/// How many texts hold one term.
+#[derive(Clone, Copy, Default)]
+struct Holders {
+    mentions: usize,
+    fields: [usize; Field::ALL.len()],
 }
 
 /// A query, weighed against the texts that it is put to.
@@ -40,69 +49,75 @@ impl<'a> Scorer<'a> {
     pub(super) fn fit(query: &'a Query, candidates: &[Candidate<'_>]) -> (Self, Vec<f32>) {
         let shared: Vec<_> =
             candidates.par_iter().map(|text| shared(query, text.terms())).collect();
-        let mut holders = vec![[0; 3]; query.terms.len()];
+        let mut holders = vec![Holders::default(); query.terms.len()];
         for &(at, usage) in shared.iter().flatten() {
-            let [mentions, definitions, paths] = &mut holders[at];
-            *mentions += usize::from(usage.count > 0);
-            *definitions += usize::from(usage.is_defined);
-            *paths += usize::from(usage.is_in_path);
+            holders[at].mentions += usize::from(usage.count > 0);
+            for field in Field::ALL {
+                holders[at].fields[field as usize] += usize::from(usage.is_in(field));
+            }
         }
         let total = candidates.len() as f32;
         let rarity = |holders: usize| ((total + 1.0) / (holders as f32 + 0.5)).ln();
-        let worths =
-            query.terms.iter().zip(holders).map(|(wanted, [mentions, definitions, paths])| {
-                let stress = 1.0 + f32::from(wanted.repeats).ln();
-                let definition = if wanted.is_name {
-                    DEFINED_NAME * rarity(definitions)
-                } else {
-                    DEFINED_WORD * rarity(mentions)
-                };
-                Worth {
-                    mention: stress * rarity(mentions),
-                    definition: stress * definition,
-                    path: stress * rarity(paths),
-                }
-            });
+        let worths = query.terms.iter().zip(holders).map(|(wanted, holders)| Worth {
+            mention: wanted.stress * rarity(holders.mentions),
+            fields: Field::ALL.map(|field| {
+                let weight = field_weight(field, wanted, query);
+                wanted.stress * weight * rarity(holders.fields[field as usize])
+            }),
+        });
         let total_len: usize = candidates.iter().map(|text| text.terms().len).sum();
         let mean_len = (total_len as f32 / total).max(1.0);
         let scorer = Self { query, worths: worths.collect(), unique: rarity(1), mean_len };
         let texts = candidates.par_iter().zip(&shared);
-        let scores =
-            texts.map(|(text, shared)| scorer.score(text.path(), text.terms().len, shared));
+        let scores = texts.map(|(text, shared)| scorer.score(text.path(), text.terms(), shared));
         let scores = scores.collect();
         (scorer, scores)
     }
 
     /// The score of a text that was not among the candidates.
     pub(super) fn text_score(&self, path: Option<&str>, terms: &Terms) -> f32 {
-        self.score(path, terms.len, &shared(self.query, terms))
+        self.score(path, terms, &shared(self.query, terms))
     }
 
     /// What a match in the file at `path`, or else in the context, counts for.
-    pub(super) fn weight(&self, path: Option<&str>) -> f32 {
-        let unnamed = path.filter(|path| self.query.named_parts(path) == 0);
-        unnamed.map(Role::of).filter(|&role| !self.query.asks_for(role)).map_or(1.0, Role::weight)
+    pub(super) fn weight(&self, path: Option<&str>, role: Role) -> f32 {
+        let is_named = path.is_some_and(|path| self.query.named_parts(path) > 0);
+        if is_named || self.query.asks_for(role) { 1.0 } else { role.weight() }
     }
 
-    fn score(&self, path: Option<&str>, len: usize, shared: &[(usize, Usage)]) -> f32 {
+    fn score(&self, path: Option<&str>, terms: &Terms, shared: &[(usize, Usage)]) -> f32 {
         if shared.is_empty() {
             return 0.0;
         }
-        let relative_len = 1.0 - LENGTH_PENALTY + LENGTH_PENALTY * len as f32 / self.mean_len;
-        let terms = shared.iter().map(|&(at, usage)| {
+        let relative_len = 1.0 - LENGTH_PENALTY + LENGTH_PENALTY * terms.len as f32 / self.mean_len;
+        let worths = shared.iter().map(|&(at, usage)| {
             let worth = self.worths[at];
-            worth.mention * saturate(f32::from(usage.count) / relative_len)
-                + worth.definition * f32::from(usage.is_defined)
-                + worth.path * f32::from(usage.is_in_path)
+            let fields = Field::ALL.into_iter().filter(|&field| usage.is_in(field));
+            worth.mention * saturate(f32::from(usage.count) / relative_len, SATURATION)
+                + fields.map(|field| worth.of(field)).sum::<f32>()
         });
         let named_parts = path.map_or(0, |path| self.query.named_parts(path)) as f32;
-        self.weight(path) * (terms.sum::<f32>() + NAMED_PATH_PART * self.unique * named_parts)
+        let named = NAMED_PATH_PART * self.unique * named_parts;
+        self.weight(path, terms.role) * (worths.sum::<f32>() + named)
     }
 }
 
-/// What `count` mentions are worth, where one is worth 1.
-pub(super) fn saturate(count: f32) -> f32 {
-    count * (SATURATION + 1.0) / (count + SATURATION)
+/// What a term counts for in `field`, where a mention counts for 1.
+fn field_weight(field: Field, wanted: &Wanted, query: &Query) -> f32 {
+    match field {
+        // A question is about the names in it. A report also names much in passing.
+        Field::Definition if wanted.is_name && !query.is_report => 2.0,
+        Field::Definition if wanted.is_name => 0.7,
+        Field::Definition => 0.1,
+        Field::DefinitionPart => 0.15,
+        Field::Folder => 0.5,
+        Field::FileName => 1.0,
+    }
+}
+
+/// What `count` mentions are worth, where one is worth 1 and no number more than `1 + saturation`.
+pub(super) fn saturate(count: f32, saturation: f32) -> f32 {
+    count * (saturation + 1.0) / (count + saturation)
 }
 
 /// The terms that a text shares with the query, by their position in the query.

@@ -1,35 +1,43 @@
 //! The terms of a text, in a few bytes each.
 
-use std::hash::BuildHasher;
-
-use descartes_core::words::for_each_term;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::definition::defined_name;
+use super::role::Role;
+use super::vocabulary::{Term, Vocabulary};
+use crate::files::Kind;
 
-/// A hashed term. A collision can only put a text on the shortlist for nothing.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Term(u32);
+/// A place that says more of a term than a mention does.
+#[derive(Clone, Copy)]
+pub(super) enum Field {
+    /// The whole of a name that the text defines.
+    Definition,
+    /// A word of such a name.
+    DefinitionPart,
+    Folder,
+    FileName,
+}
 
-impl Term {
-    pub(super) fn of(term: &str) -> Self {
-        Self(FxBuildHasher.hash_one(term) as u32)
-    }
-
-    /// The term that stands for a whole identifier.
-    pub(super) fn of_name(name: &str) -> Option<Self> {
-        let mut whole = None;
-        for_each_term(name, |term| whole = Some(Self::of(term)));
-        whole
-    }
+impl Field {
+    pub(super) const ALL: [Self; 4] =
+        [Self::Definition, Self::DefinitionPart, Self::Folder, Self::FileName];
 }
 
 /// How one text uses one term.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Usage {
     pub(super) count: u8,
-    pub(super) is_defined: bool,
-    pub(super) is_in_path: bool,
+    fields: u8,
+}
+
+impl Usage {
+    pub(super) fn is_in(self, field: Field) -> bool {
+        self.fields & (1 << field as u8) != 0
+    }
+
+    fn add(&mut self, field: Field) {
+        self.fields |= 1 << field as u8;
+    }
 }
 
 /// All that ranking knows of a text until it is shortlisted.
@@ -38,42 +46,64 @@ pub(crate) struct Terms {
     usages: Box<[Usage]>,
     /// The number of terms, with repeats.
     pub(super) len: usize,
+    pub(super) role: Role,
 }
 
 impl Terms {
     pub(super) fn of_text(text: &str) -> Self {
-        Self::of_file("", text)
+        Self::new("", text, Role::Source)
     }
 
-    pub(super) fn of_file(path: &str, text: &str) -> Self {
-        // Code repeats its words, so each distinct one is split and stemmed only once.
-        let mut words = FxHashMap::<&str, usize>::default();
-        let is_break = |c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && c != '_';
-        for word in text.split(is_break).filter(|word| word.len() > 1) {
-            *words.entry(word).or_default() += 1;
-        }
-        let mut usages = FxHashMap::<Term, Usage>::default();
-        usages.reserve(words.len());
-        let mut len = 0;
-        for (word, count) in words {
-            for_each_term(word, |term| {
-                let usage = usages.entry(Term::of(term)).or_default();
-                usage.count = usage.count.saturating_add(count.try_into().unwrap_or(u8::MAX));
-                len += count;
-            });
-        }
-        for term in text.lines().filter_map(defined_name).filter_map(Term::of_name) {
-            usages.entry(term).or_default().is_defined = true;
-        }
-        for_each_term(path, |term| usages.entry(Term::of(term)).or_default().is_in_path = true);
+    pub(super) fn of_file(path: &str, text: &str, kind: Kind<'_>) -> Self {
+        Self::new(path, text, Role::of(path, text, kind))
+    }
 
+    fn new(path: &str, text: &str, role: Role) -> Self {
+        let mut usages = FxHashMap::<Term, Usage>::default();
+        usages.reserve(8 * text.len().isqrt());
+        let mut len = 0;
+        Vocabulary::with(|vocabulary| {
+            vocabulary.terms(text, |term| {
+                let usage = usages.entry(term).or_default();
+                usage.count = usage.count.saturating_add(1);
+                len += 1;
+            });
+            let mut mark = |term, field| usages.entry(term).or_default().add(field);
+            for name in text.lines().filter_map(defined_name) {
+                vocabulary.terms(name, |term| mark(term, Field::DefinitionPart));
+                vocabulary.name(name).into_iter().for_each(|term| mark(term, Field::Definition));
+            }
+            let (folders, name) = telling_parts(path);
+            vocabulary.terms(folders, |term| mark(term, Field::Folder));
+            vocabulary.terms(name, |term| mark(term, Field::FileName));
+        });
         let mut usages = Vec::from_iter(usages);
         usages.sort_unstable_by_key(|&(term, _)| term);
         let (sorted, usages): (Vec<_>, Vec<_>) = usages.into_iter().unzip();
-        Self { sorted: sorted.into(), usages: usages.into(), len }
+        Self { sorted: sorted.into(), usages: usages.into(), len, role }
     }
 
+    /// Hashes are spread evenly, so a term lies near where its value says: one cache miss, where a
+    /// binary search would take several.
     pub(super) fn usage(&self, term: Term) -> Option<Usage> {
-        self.sorted.binary_search(&term).ok().map(|at| self.usages[at])
+        let mut at = ((u64::from(term.0) * self.sorted.len() as u64) >> u32::BITS) as usize;
+        while at > 0 && self.sorted[at] > term {
+            at -= 1;
+        }
+        while *self.sorted.get(at)? < term {
+            at += 1;
+        }
+        (self.sorted[at] == term).then(|| self.usages[at])
+    }
+}
+
+/// A path's folders, and the name of its module: `auth/mod.rs` goes by `auth`.
+fn telling_parts(path: &str) -> (&str, &str) {
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let stem =
+        name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map_or(name, |(stem, _)| stem);
+    match stem {
+        "__init__" | "index" | "mod" => folders.rsplit_once('/').unwrap_or(("", folders)),
+        _ => (folders, stem),
     }
 }

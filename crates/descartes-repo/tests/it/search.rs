@@ -122,3 +122,56 @@ fn the_context_is_shown_for_the_world_but_is_no_place_to_look() {
     assert!(gather(&Sources::new(None).with_context(" \n"), "quota").searched.is_empty());
     assert!(Project::with(&[]).gather("quota").searched.is_empty());
 }
+
+#[test]
+fn a_file_gives_the_same_passage_however_it_was_saved() {
+    let clean = "# Réglages du café, déjà vérifiés\nimport os\n\ndef load_quota():\n    return 42";
+    let utf16 = clean.encode_utf16().flat_map(u16::to_le_bytes);
+    let saved = [
+        clean.replace('\n', "\r\n").into_bytes(),
+        clean.replace('\n', "\r").into_bytes(),
+        format!("\u{FEFF}{clean}").into_bytes(),
+        [0xFF, 0xFE].into_iter().chain(utf16).collect(),
+        clean.chars().map(|c| u8::try_from(c).unwrap()).collect(),
+    ];
+    let project = Project::with(&[]);
+    for bytes in saved {
+        project.write("mes réglages.py", bytes);
+        let best = project.gather("load_quota").passages.remove(0);
+        assert_eq!((&*best.source, best.end_line, &*best.text), ("mes réglages.py", 5, clean));
+        assert_eq!(project.count("return 42", None).hits[0].line, 5);
+    }
+    project.write("mes réglages.py", format!("{clean}\0"));
+    assert_eq!(project.count("return 42", None).count, 1);
+}
+
+#[test]
+fn the_first_passages_come_from_different_files() {
+    let rich = format!("fn evict_stale() {{ cache }}\n{}", "//\n".repeat(30)).repeat(8);
+    let project = Project::with(&[("a.rs", &rich), ("b.rs", "stale"), ("c.rs", "cache")]);
+    assert_eq!(
+        project.ranking("evict_stale cache"),
+        ["a.rs", "b.rs", "c.rs", "a.rs", "a.rs", "a.rs"]
+    );
+}
+
+#[test]
+fn a_quoted_message_finds_its_source() {
+    let project = Project::with(&[
+        ("a.go", "// range: the invoice total is negative"),
+        ("b.go", "panic(\"negative invoice total: range\")"),
+    ]);
+    assert_eq!(project.ranking("Who says negative invoice total?")[0], "b.go");
+}
+
+#[test]
+fn the_title_of_a_report_outweighs_what_is_pasted_below() {
+    let versions = "python: 3.9\nlibc: 2.3\nbyteorder: little\nmachine: x86";
+    let project = Project::with(&[
+        ("a.py", versions),
+        ("b.py", "rolling = 1"),
+        ("tests/c.py", "rolling = 1"),
+    ]);
+    let report = format!("Rolling fails in my tests\n\n{versions}");
+    assert_eq!(project.ranking(&report)[0], "b.py");
+}

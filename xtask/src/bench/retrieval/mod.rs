@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use descartes_core::evidence::{Evidence, PlanFilter, Realm, Topic};
-use descartes_repo::{Repository, Sources};
+use descartes_repo::{Repository, Sources, UserPaths};
 use serde::Deserialize;
 
 use super::table::{Figure, Table};
@@ -43,7 +43,10 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
     }
     let mut ranks = vec![None; issues.len()];
     for (tree, issues) in by_tree {
-        let sources = Sources::new(Some(Repository::open(&args.trees.join(tree))?));
+        let sources = Sources::new(Some(Repository::open_with(
+            &args.trees.join(tree),
+            UserPaths::default(),
+        )?));
         for (at, issue) in issues {
             let files = ranked_files(&sources, &issue.issue)?;
             ranks[at] = rank(&files, &issue.gold_in_wheel);

@@ -70,7 +70,7 @@ fn release_xtask() -> Result<PathBuf> {
     if !cfg!(debug_assertions) {
         return Ok(env::current_exe()?);
     }
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    let mut cargo = crate::cargo::cargo();
     cargo.args([
         "build",
         "--release",

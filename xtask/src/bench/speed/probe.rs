@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use descartes_core::evidence::{Evidence, PlanFilter, Realm, Topic};
-use descartes_repo::{Repository, Sources};
+use descartes_repo::{Repository, Sources, UserPaths};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -37,7 +37,7 @@ impl Cost {
 impl Job {
     pub(super) fn run(&self, root: &Path) -> Result<Cost> {
         let mut marks = vec![Instant::now()];
-        let sources = Sources::new(Some(Repository::open(root)?));
+        let sources = Sources::new(Some(Repository::open_with(root, UserPaths::default())?));
         match self {
             Self::Check { plan } => {
                 let references = sources.check(plan, &PlanFilter::new(plan))?;

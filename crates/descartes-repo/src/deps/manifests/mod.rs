@@ -62,6 +62,11 @@ impl Format {
     }
 }
 
+/// Whether the file at `path` declares dependencies.
+pub(crate) fn is_manifest(path: &str) -> bool {
+    Format::of(path).is_some_and(|format| !format.is_lock())
+}
+
 /// The entries of the TOML table at `path`, if one is there.
 fn table_at<'a>(
     value: &'a toml::Value,
