@@ -61,7 +61,11 @@ pub(crate) fn gather(
 fn may_name_a_package(text: &str, candidates: &[Candidate<'_>]) -> bool {
     let manifests = candidates.iter().filter(|file| file.path().is_some_and(deps::is_manifest));
     let manifests: Vec<_> = manifests.collect();
-    deps::code_words(text).any(|word| manifests.iter().copied().any(rank::holds(word)))
+    // Part by part, since code writes `serde_json` where a manifest may have `serde-json`.
+    deps::code_words(text).any(|word| {
+        let parts: Vec<_> = word.split(['_', '-', '.', '/']).map(rank::holds).collect();
+        manifests.iter().any(|manifest| parts.iter().all(|is_in| is_in(manifest)))
+    })
 }
 
 /// The dependencies that a query names.
