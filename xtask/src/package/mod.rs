@@ -39,7 +39,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 /// The last commit, on its way to users.
 struct Release {
     clone: PathBuf,
-    /// Shared by every build, and kept for the next run.
+    /// Shared by the builds of one run, so that each dependency is compiled once.
     build: PathBuf,
     is_debug: bool,
 }
@@ -48,10 +48,11 @@ impl Release {
     fn clone_head(is_debug: bool) -> Result<Self> {
         // Cargo keeps a copy of each URL that it fetches, so this one stays the same.
         let folder = cargo::workspace()?.target_directory.join("release-trial");
-        let clone = folder.join("descartes");
-        if clone.exists() {
-            fs::remove_dir_all(&clone)?;
+        // Cargo takes sources from git to be unchanged, so an earlier build would pass for this one.
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
         }
+        let clone = folder.join("descartes");
         let mut git = Command::new("git");
         process::output(git.args(["clone", "--quiet"]).arg(cargo::root()).arg(&clone))?;
         Ok(Self { clone, build: folder.join("build"), is_debug })
@@ -64,7 +65,8 @@ impl Release {
 
     fn cargo(&self, folder: &Path, args: &[&str]) -> Command {
         let mut command = cargo::cargo();
-        command.current_dir(folder).env("CARGO_TARGET_DIR", &self.build).args(args);
+        command.current_dir(folder).args(args);
+        command.env("CARGO_TARGET_DIR", &self.build).env("CARGO_BUILD_BUILD_DIR", &self.build);
         command
     }
 
@@ -95,8 +97,7 @@ impl Release {
         manifest += &format!("members = [\"descartes-cli-{VERSION}\"]\n\n[patch.crates-io]\n");
         for name in &names {
             let archive = self.build.join(format!("package/{name}-{VERSION}.crate"));
-            // Without `-m` the files keep a fixed date, and an old build would pass for fresh.
-            process::output(Command::new("tar").arg("-xmf").arg(archive).current_dir(unpacked))?;
+            process::output(Command::new("tar").arg("-xf").arg(archive).current_dir(unpacked))?;
             if name != "descartes-cli" {
                 manifest += &format!("{name} = {{ path = \"{name}-{VERSION}\" }}\n");
             }
