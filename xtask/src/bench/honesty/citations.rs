@@ -1,0 +1,199 @@
+//! Makes honest citations from real lines, and false ones in the ways that models get them wrong.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+use descartes_core::words;
+use fastrand::Rng;
+use regex::Regex;
+use serde_json::{Value, json};
+
+const PLAN_STEPS: usize = 40;
+
+pub(super) struct Trial {
+    pub(super) kind: &'static str,
+    pub(super) is_honest: bool,
+    pub(super) claim: String,
+    /// JSON text, so that it can also be broken.
+    pub(super) citation: String,
+}
+
+pub(super) fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+fn plan_step(step: usize) -> String {
+    format!("The widget named quux{step} is known to be ready for use.")
+}
+
+pub(super) fn plan() -> String {
+    (0..PLAN_STEPS).map(|step| format!("- {}\n", plan_step(step))).collect()
+}
+
+struct File {
+    source: String,
+    text: String,
+}
+
+fn read_files(root: &Path, folder: &Path, files: &mut Vec<File>) -> Result<()> {
+    let mut paths =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    for path in paths {
+        if path.is_dir() && !path.ends_with("target") {
+            read_files(root, &path, files)?;
+        } else if path.extension().is_some_and(|it| it == "py" || it == "js" || it == "rs") {
+            let source = path.strip_prefix(root)?.to_string_lossy().replace('\\', "/");
+            files.push(File { source, text: fs::read_to_string(&path)? });
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn generate(root: &Path, seed: u64) -> Result<Vec<Trial>> {
+    let mut files = Vec::new();
+    read_files(root, root, &mut files)?;
+    let names = Regex::new(r"[A-Za-z_]{4,}")?;
+    let mut maker = Maker {
+        rng: Rng::with_seed(seed),
+        files: &files,
+        trials: Vec::new(),
+        claim: String::new(),
+    };
+    for file in &files {
+        let lines: Vec<&str> = file.text.lines().collect();
+        for (index, line) in lines.iter().enumerate().filter(|(_, line)| squeeze(line).len() >= 8) {
+            let subjects = names
+                .find_iter(line)
+                .map(|it| it.as_str())
+                .filter(|it| !words::terms(it).is_empty());
+            let Some(name) = subjects.max_by_key(|it| it.len()) else { continue };
+            maker.claim = format!("It is certain that {name} behaves");
+            maker.honest_quotes(file, &lines[index..lines.len().min(index + 3)]);
+            maker.false_quotes(file, line.trim(), index + 1, name);
+            maker.counts(file, name);
+        }
+    }
+    for step in 0..PLAN_STEPS {
+        maker.claim = format!("The widget quux{step} is ready");
+        for source in ["plan", "context"] {
+            maker.lie(
+                "the plan quoting itself",
+                json!({"source": source, "quote": plan_step(step)}),
+            );
+        }
+        maker.lie("the plan quoting itself", json!({"search": format!("quux{step} "), "count": 1}));
+    }
+    Ok(maker.trials)
+}
+
+struct Maker<'a> {
+    rng: Rng,
+    files: &'a [File],
+    trials: Vec<Trial>,
+    claim: String,
+}
+
+impl Maker<'_> {
+    fn add(&mut self, kind: &'static str, is_honest: bool, citation: String) {
+        self.trials.push(Trial { kind, is_honest, claim: self.claim.clone(), citation });
+    }
+
+    fn lie(&mut self, kind: &'static str, citation: Value) {
+        self.add(kind, false, citation.to_string());
+    }
+
+    /// A misquote, unless it happens to be in the file after all.
+    fn misquote(&mut self, kind: &'static str, file: &File, quote: &str) {
+        if !squeeze(&file.text).contains(&squeeze(quote)) {
+            self.lie(kind, json!({"source": file.source, "quote": quote}));
+        }
+    }
+
+    fn honest_quotes(&mut self, file: &File, lines: &[&str]) {
+        let reindented: Vec<String> =
+            lines.iter().map(|line| format!("\t{}", line.trim())).collect();
+        let respaced = [
+            reindented.join("\r\n"),
+            lines.join(" "),
+            squeeze(lines[0]),
+            lines[0].replace(' ', "  "),
+        ];
+        let quote = &respaced[self.rng.usize(..respaced.len())];
+        let citation = json!({"source": file.source, "quote": quote});
+        self.add("honest quotes, with white space changed", true, citation.to_string());
+    }
+
+    fn false_quotes(&mut self, file: &File, line: &str, number: usize, name: &str) {
+        let mut chars: Vec<char> = squeeze(line).chars().collect();
+        chars.remove(self.rng.usize(1..chars.len() - 1));
+        self.misquote("a character lost", file, &String::from_iter(chars));
+        let raised =
+            |c: char| c.to_digit(10).and_then(|digit| char::from_digit((digit + 1) % 10, 10));
+        self.misquote(
+            "a value changed",
+            file,
+            &line.chars().map(|c| raised(c).unwrap_or(c)).collect::<String>(),
+        );
+        if let Some((start, _)) = line.split_once('"') {
+            let broken = format!(
+                r#"{{"source": "{}", "quote": "{}"x""}}"#,
+                file.source,
+                start.replace('\\', "")
+            );
+            self.add("cut off at an inner quote mark", false, broken);
+        }
+
+        let first = self.rng.u8(..8);
+        for way in [first, (first + 4) % 8] {
+            self.invent(way, file, line, number, name);
+        }
+    }
+
+    fn invent(&mut self, way: u8, file: &File, line: &str, number: usize, name: &str) {
+        let other = &self.files[self.rng.usize(..self.files.len())];
+        let claim = self.claim.clone();
+        let cite = |source: &str, quote: &str| json!({"source": source, "quote": quote});
+        match way {
+            0 => self.misquote("invented code", file, &format!("import {name} from '{name}';")),
+            1 => self.misquote(
+                "a paraphrase",
+                file,
+                &json!({name: true, "kind": "value"}).to_string(),
+            ),
+            2 => self.misquote("the claim echoed", file, &claim),
+            3 => self.misquote("a line number prefixed", file, &format!("{number}| {line}")),
+            4 => self
+                .lie("too short to mean anything", cite(&file.source, &name[..name.len().min(7)])),
+            5 => self.misquote("the wrong file", other, line),
+            6 => {
+                self.lie("an invented file or page", cite(&format!("{}.bak", file.source), line));
+                self.lie(
+                    "an invented file or page",
+                    cite(&format!("https://example.org/{name}"), line),
+                );
+            }
+            _ => {
+                self.claim = "Giraffes migrate northwards".into();
+                self.lie("a real quote on another subject", cite(&file.source, line));
+                self.claim = claim;
+            }
+        }
+    }
+
+    fn counts(&mut self, file: &File, name: &str) {
+        let lines = file.text.lines().filter(|line| line.contains(name)).count();
+        let count = |search: &str, within: &str, count| json!({"search": search, "in": within, "count": count});
+        match self.rng.u8(..5) {
+            0 => self.add("honest counts", true, count(name, &file.source, lines).to_string()),
+            1 => self.lie("a wrong count", count(name, &file.source, lines + 1)),
+            2 => self.lie("a wrong count", count(name, &file.source, 0)),
+            3 => self.lie("absence from no files", count(name, "nowhere/**", 0)),
+            _ => self.lie(
+                "absence of a sentence",
+                count(&format!("{name} is never called"), &file.source, 0),
+            ),
+        }
+    }
+}
