@@ -60,6 +60,9 @@ pub enum DecisionError {
     /// The answer has no text.
     #[error("the answer to doubt {0} is empty: give the user's words, or leave the doubt out")]
     Empty(DoubtId),
+    /// The answer is a letter, and the doubt has no such option.
+    #[error("doubt {0} has no option {1}: give one of its letters, or the answer in words")]
+    NoSuchOption(DoubtId, char),
     /// One call answers a doubt twice.
     #[error("doubt {0} is answered twice: give it one answer")]
     Repeated(DoubtId),

@@ -35,7 +35,12 @@ impl Inquiry {
             (Some(status), _) if !status.is_open() => Err(DecisionError::Closed(id, status)),
             (_, State::Pruned(_) | State::Deferred) => Err(DecisionError::SetAside(id)),
             _ if decision.answer.trim().is_empty() => Err(DecisionError::Empty(id)),
-            _ => Ok(()),
+            _ if decision.accepts_risk => Ok(()),
+            _ => entry
+                .subject
+                .spell_out(&decision.answer)
+                .map(drop)
+                .map_err(|letter| DecisionError::NoSuchOption(id, letter)),
         }
     }
 
@@ -46,7 +51,7 @@ impl Inquiry {
             format!("Risk accepted: {}", decision.answer.trim())
         } else {
             entry.mend = Mend::owed();
-            entry.subject.spell_out(&decision.answer).to_owned()
+            entry.subject.spell_out(&decision.answer).unwrap_or(&decision.answer).to_owned()
         };
         let answer = UserAnswer {
             text,

@@ -101,7 +101,7 @@ impl Inquiry {
         }
     }
 
-    fn keep_pages(&mut self, passages: &[Passage]) {
+    pub(super) fn keep_pages(&mut self, passages: &[Passage]) {
         for passage in passages.iter().filter(|passage| Origin::of(&passage.source) == Origin::Web)
         {
             let page = self.pages.entry(passage.source.clone()).or_default();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Inquiry;
 use super::wave::{Exchange, Purpose, Received, Wave};
-use crate::evidence::{Document, PlanFilter, Query};
+use crate::evidence::{Document, Origin, Passage, PlanFilter, Query};
 use crate::ledger::{Entry, Mend, Open, Raiser, State, TRIES};
 use crate::panel::{self, Ballot, Outcome, Unsettled};
 use crate::proposal::Answer;
@@ -29,8 +29,7 @@ impl Inquiry {
     pub(super) fn ask_verify(&mut self) -> Option<Wave> {
         let mut waiting = self.ledger.iter().filter_map(answers_of).peekable();
         waiting.peek()?;
-        let mut needs: BTreeSet<Need> = waiting.flatten().flat_map(verify::needs).collect();
-        needs.retain(|need| !matches!(need, Need::Text(source) if self.pages.contains_key(source)));
+        let needs: BTreeSet<Need> = waiting.flatten().flat_map(verify::needs).collect();
         let requests = needs.into_iter().map(|need| self.lookup(need.into())).collect();
         Some(Wave::new(Purpose::Verify, requests))
     }
@@ -56,16 +55,15 @@ impl Inquiry {
         self.ledger.release_follow_ups(&settled);
     }
 
-    pub(super) fn dossier(&self, exchanges: Vec<Exchange>) -> Dossier {
+    pub(super) fn dossier(&mut self, exchanges: Vec<Exchange>) -> Dossier {
         let mut dossier = Dossier::default();
-        let mut add = |name: &str, document| {
-            dossier.add_text(name.to_owned(), Ok(document), &PlanFilter::default())
-        };
-        add(verify::PLAN, Document::new(verify::PLAN, &**self.plan.body()));
-        self.pages.iter().for_each(|(url, text)| add(url, Document::new(url, text)));
         for (request, reply) in exchanges {
             let Request::Evidence(lookup) = request else { continue };
             match (lookup.query, reply) {
+                // A search outside the run may have returned another part of a page.
+                (Query::Read(url), Ok(Received::Read(page))) if Origin::of(&url) == Origin::Web => {
+                    self.keep_pages(&[Passage::new(url, 1, page.text)]);
+                }
                 (Query::Read(name), Ok(Received::Read(text))) => {
                     dossier.add_text(name, Ok(text), &self.filter)
                 }
@@ -79,6 +77,11 @@ impl Inquiry {
                 _ => {}
             }
         }
+        for (url, text) in &self.pages {
+            dossier.add_text(url.clone(), Ok(Document::new(url, text)), &self.filter);
+        }
+        let plan = Document::new(verify::PLAN, &**self.plan.body());
+        dossier.add_text(verify::PLAN.into(), Ok(plan), &PlanFilter::default());
         dossier
     }
 

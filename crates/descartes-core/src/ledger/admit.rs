@@ -51,8 +51,10 @@ impl Ledger {
         subject.why = doubt.why.filter(filled);
         subject.anchor = doubt.about.and_then(|about| plan.anchor_at_quote(&about));
         subject.options = doubt.options.into_iter().filter(filled).take(MOST_OPTIONS).collect();
-        subject.recommend =
-            doubt.recommend.filter(filled).map(|it| subject.spell_out(&it).to_owned());
+        subject.recommend = doubt
+            .recommend
+            .filter(filled)
+            .and_then(|it| subject.spell_out(&it).ok().map(str::to_owned));
         if subject.options.len() < 2 {
             subject.options.clear();
         }

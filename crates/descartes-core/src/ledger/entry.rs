@@ -167,17 +167,20 @@ impl Subject {
         self.impact.unwrap_or(Impact::Medium)
     }
 
-    /// The option that `answer` names by its letter, or else `answer` itself.
-    pub(crate) fn spell_out<'a>(&'a self, answer: &'a str) -> &'a str {
+    /// The option that `answer` names by its letter, or else `answer` itself. A letter past the last
+    /// option is an error.
+    pub(crate) fn spell_out<'a>(&'a self, answer: &'a str) -> Result<&'a str, char> {
         let answer = answer.trim();
-        let lower = answer.to_lowercase();
-        let letter = lower.trim_start_matches("option").trim_matches([' ', '(', ')', '.']);
+        let upper = answer.to_uppercase();
+        let letter = upper.trim_start_matches("OPTION").trim_matches([' ', '(', ')', '.']);
         let is_option = self.options.iter().any(|option| option.eq_ignore_ascii_case(answer));
-        match letter.as_bytes() {
-            [letter @ b'a'..=b'z'] if !is_option => {
-                self.options.get(usize::from(letter - b'a')).map_or(answer, String::as_str)
-            }
-            _ => answer,
+        match *letter.as_bytes() {
+            [letter @ b'A'..=b'Z'] if !is_option && !self.options.is_empty() => self
+                .options
+                .get(usize::from(letter - b'A'))
+                .map(String::as_str)
+                .ok_or(letter.into()),
+            _ => Ok(answer),
         }
     }
 }

@@ -15,6 +15,8 @@ fn an_answer_revises_the_plan_which_is_doubted_once_more() {
     );
     let mut run = Run::agent();
     let id = run.raise([choice]).raise([]).finished().questions[0].id;
+    let typo = run.inquiry.handle_decisions(&[Decision::new(id, "e", Via::Relayed)]);
+    assert_eq!(typo, Err(DecisionError::NoSuchOption(id, 'E')));
     run.inquiry.handle_decisions(&[Decision::new(id, "B", Via::Relayed)]).unwrap();
     assert!(!run.report().verdict().proceed);
     assert_eq!(run.shown(TaskKind::Revise)["findings"][0]["resolution"], "Archive it");
