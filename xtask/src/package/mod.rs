@@ -67,6 +67,8 @@ impl Release {
         let mut command = cargo::cargo();
         command.current_dir(folder).args(args);
         command.env("CARGO_TARGET_DIR", &self.build).env("CARGO_BUILD_BUILD_DIR", &self.build);
+        // The workspace's profiles, which a packaged crate loses. Others would rebuild everything.
+        command.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_PROFILE_RELEASE_STRIP", "true");
         command
     }
 
