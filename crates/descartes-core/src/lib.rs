@@ -60,6 +60,7 @@ pub use descartes_operators::Operator;
 pub use doubt::{DoubtId, Impact, Kind, Status};
 pub use inquiry::Inquiry;
 pub use memo::Memo;
+pub use plan::without_marked_block;
 pub use receipt::{QuoteReceipt, Receipt, SearchReceipt};
 pub use recheck::Lapse;
 pub use report::{

@@ -1,7 +1,6 @@
 //! Telling whether two texts are the same plan.
 
-use descartes_core::evidence::Query;
-use descartes_core::{Brief, Inquiry, Request};
+use descartes_core::without_marked_block;
 
 /// A hash that every release computes alike, since the store keeps it. It finds candidates and
 /// proves nothing: whatever grants an approval compares the texts.
@@ -23,15 +22,7 @@ impl Fingerprint {
 /// A plan without its marked block, and with what editors change in passing made uniform: line
 /// endings, trailing spaces and the byte order mark.
 pub(crate) fn essence(plan: &str) -> String {
-    // What a run would check is the plan less the block.
-    let opening = Inquiry::new(Brief::plan(plan)).map(|run| run.pending()).unwrap_or_default();
-    let body = opening.iter().find_map(|request| match request {
-        Request::Evidence(lookup) => match lookup.query() {
-            Query::Check(body) => Some(&**body),
-            _ => None,
-        },
-        Request::Model(_) => None,
-    });
-    let body = body.unwrap_or(plan).trim_start_matches('\u{feff}').trim();
+    let body = without_marked_block(plan);
+    let body = body.trim_start_matches('\u{feff}').trim();
     body.lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
 }

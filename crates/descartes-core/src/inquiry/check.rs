@@ -107,7 +107,7 @@ impl Inquiry {
                 self.ledger[id].mend.has_edit = false;
                 self.mend_fell_short(
                     id,
-                    format!("line {line} of the plan still names it as existing"),
+                    format!("the edited plan still names it, first on line {line}; correct every mention"),
                 );
             }
             Some(_) => {}
@@ -119,6 +119,6 @@ fn refute(reference: &Reference) -> Option<Finding> {
     let (search, tally) = reference.proof.as_ref()?;
     let hint = reference.suggestion.as_ref().map(|real| format!(" Did the plan mean `{real}`?"));
     let resolution =
-        format!("{}.{}", reference.why.trim_end_matches('.'), hint.unwrap_or_default());
+        format!("Not found: {}.{}", reference.why.trim_end_matches('.'), hint.unwrap_or_default());
     Finding::of_absence(resolution, search, tally)
 }

@@ -200,7 +200,7 @@ fn question(entry: &Entry) -> Question {
     Question {
         id: entry.id,
         question: subject.doubt.clone(),
-        why: if subject.kind == Kind::User {
+        why: if subject.kind == Kind::User && inquest.last_word.is_empty() {
             stake
         } else {
             format!("{stake} {}", entry.resolution())

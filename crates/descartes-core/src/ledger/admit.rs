@@ -177,7 +177,15 @@ impl Ledger {
 
     fn begin(&mut self, id: DoubtId) {
         match (self[id].subject.kind, self[id].inquest.early.take()) {
-            (Kind::User, _) | (Kind::Test, None) => self.leave_unsettled(id, false),
+            (Kind::User, answer) => {
+                // Only the user can settle it, but what a model found on the way may help them.
+                let said = answer
+                    .filter(|it| !it.status.is_verdict())
+                    .map(|it| it.resolution.trim().to_owned());
+                self[id].inquest.last_word = said.unwrap_or_default();
+                self.leave_unsettled(id, true);
+            }
+            (Kind::Test, None) => self.leave_unsettled(id, false),
             (_, Some(answer)) => {
                 self[id].state =
                     State::Proposed { ballots: vec![Ballot::Cast(answer)], is_early: true };

@@ -47,6 +47,11 @@ pub(crate) struct Plan {
     splices: Vec<Splice>,
 }
 
+/// A plan without the marked block that an earlier run appended, which is how a run reads it.
+pub fn without_marked_block(plan: &str) -> String {
+    block::strip(plan)
+}
+
 pub(crate) fn is_blank(text: &str) -> bool {
     block::strip(text).trim_start_matches('\u{feff}').trim().is_empty()
 }
