@@ -5,7 +5,6 @@ use std::process::ExitCode;
 use descartes_core::{Stop, Verdict};
 use descartes_engine::{Error, Outcome};
 
-use crate::commands::hook;
 use crate::output;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,9 +24,6 @@ impl Exit {
 
     /// Tells the user why a command stopped.
     pub(crate) fn after(error: &anyhow::Error) -> Self {
-        if hook::is_running() {
-            return hook::could_not_check(error);
-        }
         if let Some(Error::Cancelled(run)) = error.downcast_ref() {
             output::remark("interrupted", &format!("`descartes step {run}` resumes the run"));
             return Self::Blocked;

@@ -75,7 +75,11 @@ fn main() -> ExitCode {
             .error(ErrorKind::ArgumentConflict, format!("{flag} takes no command"))
             .exit();
     }
-    block_on(run(cli)).unwrap_or_else(|error| Exit::after(&error)).into()
+    // The hook must survive even what fails before any command starts.
+    let is_hook = matches!(cli.command, Some(Command::Hook(_)));
+    let after =
+        |error| if is_hook { commands::hook::could_not_check(&error) } else { Exit::after(&error) };
+    block_on(run(cli)).unwrap_or_else(after).into()
 }
 
 fn block_on(work: impl Future<Output = Result<Exit>>) -> Result<Exit> {

@@ -194,8 +194,9 @@ fn start(services: &Services, request: DoubtRequest, caller: &Caller) -> Result<
 
     let engine = request.engine.unwrap_or_else(|| Engine::choose(settings, caller));
     // A run that could never take a step is refused before it is stored.
-services.models.seats(engine, settings, caller.sampler.clone())?;
-let brief = brief.engine(engine.name(), services.models.audience(engine, settings)?)
+    services.models.seats(engine, settings, caller.sampler.clone())?;
+    let brief = brief
+        .engine(engine.name(), services.models.audience(engine, settings)?)
         .max_passes(request.max_passes)
         .max_depth(settings.max_depth)
         .budget(settings.doubt_budget);

@@ -112,7 +112,7 @@ pub(crate) fn read_plan(
         }
     }
     let plan = descartes_repo::read_text(&file, limits::PLAN_BYTES)
-        .map_err(|cause| Error::invalid(FIELD, cause))?;
+        .map_err(|cause| Error::invalid(FIELD, format!("{}: {cause}", path.display())))?;
     Ok((canonical.ok().filter(|file| file.to_str().is_some()), plan))
 }
 

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use descartes_engine::{Area, Caller, Diagnosis, Health};
 
-use super::sheet::{BAD, CAUTION, FAINT, GOOD, STRONG, Sheet, counted};
 use crate::app::App;
 use crate::exit::Exit;
 use crate::output;
 use crate::render::Format;
+use crate::render::page::{BAD, CAUTION, DIM, GOOD, Page, counted};
 
 #[derive(clap::Args)]
 #[command(after_help = "Each configured model, and Exa, is sent one short, fixed question.")]
@@ -20,33 +20,33 @@ pub(crate) struct Args {
 pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
     let diagnosis = app.descartes.doctor(&Caller::command_line()).await;
     match args.format {
-        Format::Text => sheet(&diagnosis).print()?,
+        Format::Text => page(&diagnosis).print()?,
         Format::Json => output::print_json(&diagnosis.to_json())?,
     }
     Ok(Exit::clear_if(diagnosis.is_healthy()))
 }
 
-fn sheet(diagnosis: &Diagnosis) -> Sheet {
-    let mut sheet = Sheet::new();
+fn page(diagnosis: &Diagnosis) -> Page {
+    let mut page = Page::for_output();
     for checks in diagnosis.checks.chunk_by(|a, b| a.area == b.area) {
-        sheet.heading(STRONG, title(checks[0].area));
+        page.heading(title(checks[0].area));
         for check in checks {
             let (style, mark) = match check.health {
                 Health::Ok => (GOOD, "  ✓ "),
                 Health::Problem { .. } => (BAD, "  ✗ "),
-                _ => (FAINT, "  - "),
+                _ => (DIM, "  - "),
             };
-            sheet.item(style, mark, &format!("{}: {}", check.name, check.detail));
+            page.item(style, mark, &format!("{}: {}", check.name, check.detail));
             if let Some(remedy) = check.remedy() {
-                sheet.item(CAUTION, "    fix: ", remedy);
+                page.item(CAUTION, "    fix: ", remedy);
             }
         }
     }
     match diagnosis.checks.iter().filter(|check| check.remedy().is_some()).count() {
-        0 => sheet.heading(GOOD, "No problems found."),
-        count => sheet.heading(BAD, &format!("{} found.", counted(count, "problem"))),
+        0 => page.paragraph(GOOD, "No problems found."),
+        count => page.paragraph(BAD, &format!("{} found.", counted(count, "problem"))),
     }
-    sheet
+    page
 }
 
 fn title(area: Area) -> &'static str {

@@ -4,10 +4,10 @@ use anyhow::Result;
 use descartes_core::Status;
 use descartes_engine::{Caller, GroundResult};
 
-use super::sheet::{BAD, CAUTION, FAINT, GOOD, PLAIN, STRONG, Sheet};
 use crate::app::App;
 use crate::exit::Exit;
 use crate::render::Format;
+use crate::render::page::{BAD, CAUTION, DIM, GOOD, PLAIN, Page};
 use crate::{input, output};
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub(crate) struct Args {
 pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
     let found = app.descartes.ground(&input::query(&args.query)?, &Caller::command_line()).await?;
     match args.format {
-        Format::Text => sheet(&found).print()?,
+        Format::Text => page(&found).print()?,
         Format::Json => output::print_json(&found.to_json())?,
     }
     Ok(match found.error {
@@ -32,23 +32,23 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
     })
 }
 
-fn sheet(found: &GroundResult) -> Sheet {
-    let mut sheet = Sheet::new();
+fn page(found: &GroundResult) -> Page {
+    let mut page = Page::for_output();
     for (number, facts) in (1..).zip(found.facts.chunk_by(|a, b| a.url == b.url)) {
-        let page = &facts[0];
-        sheet.heading(STRONG, &format!("{number}. {}", page.title));
-        sheet.item(FAINT, "   at ", &page.url);
+        let first = &facts[0];
+        page.heading(&format!("{number}. {}", first.title));
+        page.item(DIM, "   at ", &first.url);
         for fact in facts {
-            sheet.item(FAINT, "   > ", &fact.claim);
+            page.item(DIM, "   > ", &fact.claim);
         }
     }
     let style = if found.status == Status::Confirmed { GOOD } else { CAUTION };
-    sheet.heading(style, &format!("{} (confidence {:.2})", found.status, found.confidence));
+    page.paragraph(style, &format!("{} (confidence {:.2})", found.status, found.confidence));
     if let Some(note) = &found.note {
-        sheet.item(PLAIN, "  ", note);
+        page.item(PLAIN, "  ", note);
     }
     if let Some(error) = &found.error {
-        sheet.item(BAD, "error: ", error);
+        page.item(BAD, "error: ", error);
     }
-    sheet
+    page
 }

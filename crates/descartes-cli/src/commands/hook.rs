@@ -8,18 +8,16 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
-use clap::Parser;
 use descartes_core::limits;
 use descartes_engine::{Gate, GateDecision, GateRequest};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Command;
 use crate::app::App;
 use crate::exit::Exit;
 use crate::input::Input;
+use crate::output;
 use crate::render::inert;
-use crate::{Cli, output};
 
 const GATED_TOOL: &str = "ExitPlanMode";
 const EXPECTED: &str = "`descartes hook` takes the JSON of a PreToolUse hook on standard input";
@@ -57,11 +55,6 @@ pub(super) async fn run(args: Args, app: &App) -> Exit {
         Ok(None) => Exit::Clear,
         Err(cause) => could_not_check(&cause),
     }
-}
-
-/// Whether this process is the hook, which must also survive what fails before any command starts.
-pub(crate) fn is_running() -> bool {
-    Cli::try_parse().is_ok_and(|cli| matches!(cli.command, Some(Command::Hook(_))))
 }
 
 pub(crate) fn could_not_check(cause: &impl Display) -> Exit {

@@ -6,10 +6,10 @@ use anyhow::Result;
 use descartes_engine::{Forget, Memory, Remembered};
 use serde_json::json;
 
-use super::sheet::{FAINT, PLAIN, STRONG, Sheet};
 use crate::app::App;
 use crate::exit::Exit;
 use crate::output;
+use crate::render::page::{BOLD, DIM, PLAIN, Page};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -67,7 +67,7 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
     }
     let memory = app.descartes.memory(root).await?;
     match args.format {
-        Form::Text => sheet(&memory).print()?,
+        Form::Text => page(&memory).print()?,
         Form::Json => output::print_json(&memory.to_json())?,
         Form::Markdown => output::print_document(&memory.to_markdown())?,
     }
@@ -84,36 +84,36 @@ impl From<Selection> for Forget {
     }
 }
 
-fn sheet(memory: &Memory) -> Sheet {
-    let mut sheet = Sheet::new();
+fn page(memory: &Memory) -> Page {
+    let mut page = Page::for_output();
     let root = memory.root.display();
     if memory.entries.is_empty() {
-        sheet.heading(PLAIN, &format!("Nothing is remembered of {root} yet."));
-        return sheet;
+        page.paragraph(PLAIN, &format!("Nothing is remembered of {root} yet."));
+        return page;
     }
-    section(&mut sheet, "Your decisions", memory.decisions());
-    section(&mut sheet, "Findings, verified again before each use", memory.findings());
-    section(&mut sheet, "Unsettled until their evidence changes", memory.unsettled());
-    sheet.heading(FAINT, &format!("Remembered of {root}. `descartes memory forget ID` drops one."));
-    sheet
+    section(&mut page, "Your decisions", memory.decisions());
+    section(&mut page, "Findings, verified again before each use", memory.findings());
+    section(&mut page, "Unsettled until their evidence changes", memory.unsettled());
+    page.paragraph(DIM, &format!("Remembered of {root}. `descartes memory forget ID` drops one."));
+    page
 }
 
-fn section<'a>(sheet: &mut Sheet, title: &str, entries: impl Iterator<Item = &'a Remembered>) {
+fn section<'a>(page: &mut Page, title: &str, entries: impl Iterator<Item = &'a Remembered>) {
     for (index, Remembered { id, memo, learned, expires, .. }) in entries.enumerate() {
         if index == 0 {
-            sheet.heading(STRONG, title);
+            page.heading(title);
         }
         let lead = format!("{id:>4}. ");
         let under = " ".repeat(lead.len());
         let mut notes = vec![learned.clone()];
         if memo.is_decision() {
-            sheet.item(STRONG, &lead, memo.doubt());
+            page.item(BOLD, &lead, memo.doubt());
         } else {
-            sheet.item(STRONG, &lead, &format!("{}: {}", memo.status(), memo.claim()));
+            page.item(BOLD, &lead, &format!("{}: {}", memo.status(), memo.claim()));
             notes.extend(memo.source());
         }
         notes.extend(expires.iter().map(|day| format!("expires {day}")));
-        sheet.item(PLAIN, &under, memo.resolution());
-        sheet.item(PLAIN, &under, &format!("({})", notes.join(", ")));
+        page.item(PLAIN, &under, memo.resolution());
+        page.item(PLAIN, &under, &format!("({})", notes.join(", ")));
     }
 }

@@ -14,7 +14,6 @@ mod runs;
 mod search;
 pub(crate) mod selftest;
 pub(crate) mod serve;
-mod sheet;
 mod step;
 mod verdict;
 

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use descartes_engine::{Recheck, RunId};
 
-use super::sheet::{BAD, FAINT, GOOD, PLAIN, STRONG, Sheet, counted};
 use crate::app::App;
 use crate::exit::Exit;
 use crate::output;
 use crate::render::Format;
+use crate::render::page::{BAD, DIM, GOOD, PLAIN, Page, counted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -26,32 +26,32 @@ pub(crate) struct Args {
 pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
     let recheck = app.descartes.recheck(args.run.as_ref(), args.root.as_deref()).await?;
     match args.format {
-        Format::Text => sheet(&recheck).print()?,
+        Format::Text => page(&recheck).print()?,
         Format::Json => output::print_json(&recheck.to_json())?,
     }
     Ok(Exit::clear_if(recheck.holds()))
 }
 
-fn sheet(recheck: &Recheck) -> Sheet {
-    let mut sheet = Sheet::new();
+fn page(recheck: &Recheck) -> Page {
+    let mut page = Page::for_output();
     for lapse in &recheck.lapses {
-        sheet.gap();
-        sheet.item(BAD, &format!("✗ {}. ", lapse.id), &lapse.claim);
-        sheet.item(FAINT, "    receipt: ", &lapse.location);
-        sheet.item(FAINT, "    now:     ", &lapse.why);
+        page.gap();
+        page.item(BAD, &format!("✗ {}. ", lapse.id), &lapse.claim);
+        page.item(DIM, "    receipt: ", &lapse.location);
+        page.item(DIM, "    now:     ", &lapse.why);
     }
     let (run, checked) = (&recheck.run_id, counted(recheck.checked, "receipt"));
     match (recheck.checked, recheck.lapses.len()) {
-        (0, _) => sheet.heading(STRONG, &format!("Run {run} has no receipt to recheck.")),
-        (_, 0) => sheet.heading(GOOD, &format!("Run {run}: {checked} rechecked, none stale")),
+        (0, _) => page.heading(&format!("Run {run} has no receipt to recheck.")),
+        (_, 0) => page.paragraph(GOOD, &format!("Run {run}: {checked} rechecked, none stale")),
         (_, stale) => {
-            sheet.heading(BAD, &format!("Run {run}: {checked} rechecked, {stale} stale"));
-            sheet.item(PLAIN, "", "Doubt the plan again: only what has changed is judged afresh.");
+            page.paragraph(BAD, &format!("Run {run}: {checked} rechecked, {stale} stale"));
+            page.item(PLAIN, "", "Doubt the plan again: only what has changed is judged afresh.");
         }
     }
     if recheck.passed_over > 0 {
         let passed_over = counted(recheck.passed_over, "receipt");
-        sheet.item(PLAIN, "Not rechecked: ", &format!("{passed_over} from the web or the plan"));
+        page.item(PLAIN, "Not rechecked: ", &format!("{passed_over} from the web or the plan"));
     }
-    sheet
+    page
 }

@@ -7,11 +7,11 @@ use anyhow::Result;
 use descartes_engine::{RUN_DAYS, RunId, RunSummary};
 use serde_json::json;
 
-use super::sheet::{CAUTION, FAINT, GOOD, PLAIN, STRONG, Sheet, counted};
 use crate::app::App;
 use crate::exit::Exit;
 use crate::output;
 use crate::render::Format;
+use crate::render::page::{BOLD, CAUTION, DIM, GOOD, PLAIN, Page, counted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -54,32 +54,32 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
         app.descartes.runs(args.root.as_deref()).await?
     };
     match args.format {
-        Format::Text => sheet(&runs, args.all).print()?,
+        Format::Text => page(&runs, args.all).print()?,
         Format::Json => output::print_json(&json!({"runs": runs}))?,
     }
     Ok(Exit::Clear)
 }
 
-fn sheet(runs: &[RunSummary], shows_roots: bool) -> Sheet {
-    let mut sheet = Sheet::new();
+fn page(runs: &[RunSummary], shows_roots: bool) -> Page {
+    let mut page = Page::for_output();
     let Some(id_width) = runs.iter().map(|run| run.run_id.to_string().len()).max() else {
         let place = if shows_roots { "" } else { " on this repository" };
-        sheet.heading(PLAIN, &format!("No runs{place}. `descartes doubt PLAN` starts one."));
-        return sheet;
+        page.paragraph(PLAIN, &format!("No runs{place}. `descartes doubt PLAN` starts one."));
+        return page;
     };
     let columns =
         |id: &str, time: &str, state: &str| format!("{id:id_width$}  {time:16}  {state:10}  ");
-    sheet.row(STRONG, &(columns("RUN", "STARTED (UTC)", "RESULT") + "PLAN"), "");
+    page.row(BOLD, &(columns("RUN", "STARTED (UTC)", "RESULT") + "PLAN"), "");
     for run in runs {
         let (style, state) = standing(run);
         let minute = format!("{:.16}", run.started.replace('T', " "));
-        sheet.row(style, &columns(&run.run_id.to_string(), &minute, &state), &run.title);
+        page.row(style, &columns(&run.run_id.to_string(), &minute, &state), &run.title);
         if let Some(root) = run.root.as_ref().filter(|_| shows_roots) {
-            sheet.item(FAINT, "  in ", &root.to_string_lossy());
+            page.item(DIM, "  in ", &root.to_string_lossy());
         }
     }
-    sheet.heading(FAINT, &format!("A run is cleared after {RUN_DAYS} days without a change."));
-    sheet
+    page.paragraph(DIM, &format!("A run is cleared after {RUN_DAYS} days without a change."));
+    page
 }
 
 fn standing(run: &RunSummary) -> (Style, String) {

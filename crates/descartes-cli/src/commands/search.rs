@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use descartes_engine::SearchResult;
 
-use super::sheet::{FAINT, PLAIN, STRONG, Sheet, counted};
 use crate::app::App;
 use crate::exit::Exit;
 use crate::render::Format;
+use crate::render::page::{DIM, PLAIN, Page, counted};
 use crate::{input, output};
 
 #[derive(clap::Args)]
@@ -31,28 +31,28 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
     let query = input::query(&args.query)?;
     let found = app.descartes.search(&query, args.root.as_deref(), args.limit).await?;
     match args.format {
-        Format::Text => sheet(&found).print()?,
+        Format::Text => page(&found).print()?,
         Format::Json => output::print_json(&found.to_json())?,
     }
     Ok(Exit::Clear)
 }
 
-fn sheet(found: &SearchResult) -> Sheet {
-    let mut sheet = Sheet::new();
+fn page(found: &SearchResult) -> Page {
+    let mut page = Page::for_output();
     for hit in &found.hits {
-        sheet.heading(STRONG, &format!("{}:{}-{}", hit.source, hit.start_line, hit.end_line));
+        page.heading(&format!("{}:{}-{}", hit.source, hit.start_line, hit.end_line));
         let digits = hit.end_line.to_string().len();
         for (number, line) in (hit.start_line..).zip(hit.text.lines()) {
-            sheet.row(FAINT, &format!("{number:>digits$} | "), line);
+            page.row(DIM, &format!("{number:>digits$} | "), line);
         }
     }
     match found.hits.len() {
-        0 => sheet.heading(STRONG, "Nothing matches."),
-        count => sheet.heading(STRONG, &format!("{}, best first", counted(count, "passage"))),
+        0 => page.heading("Nothing matches."),
+        count => page.heading(&format!("{}, best first", counted(count, "passage"))),
     }
     if !found.searched.is_empty() {
-        sheet.item(PLAIN, "Searched: ", &found.searched.join("; "));
+        page.item(PLAIN, "Searched: ", &found.searched.join("; "));
     }
-    sheet.warnings(&found.warnings);
-    sheet
+    page.warnings(&found.warnings);
+    page
 }

@@ -5,6 +5,7 @@ use descartes_engine::{Engine, Outcome, State};
 
 use super::change::{self, Change};
 use super::mark::Mark;
+use super::page::counted;
 
 pub(super) const RECORDING: &str = "This is a recording. Its replies were written by a model \
     beforehand, for an example that ships with Descartes. The loop, the receipts and the report \
@@ -236,8 +237,4 @@ pub(super) fn choices(question: &Question) -> Vec<Choice<'_>> {
 pub(super) fn advice(question: &Question) -> Option<&str> {
     let is_an_option = choices(question).iter().any(|choice| choice.is_recommended);
     question.recommend.as_deref().filter(|_| !is_an_option)
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -10,6 +10,7 @@ mod inline;
 mod live;
 mod mark;
 mod markdown;
+pub(crate) mod page;
 mod terminal;
 #[cfg(test)]
 mod tests;

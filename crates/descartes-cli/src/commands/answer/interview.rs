@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Write};
 use descartes_core::{Decision, Question, Via};
 
 use super::reason_or_none;
-use crate::commands::sheet::{CAUTION, FAINT, GOOD, PLAIN, STRONG, Sheet};
+use crate::render::page::{BOLD, CAUTION, DIM, GOOD, PLAIN, Page};
 
 const KEYS: &str = "Type a letter or your own words, + to take the recommendation, or ! and a \
     reason to accept the risk. An empty line leaves the question open.";
@@ -32,9 +32,9 @@ pub(super) async fn hold(questions: &[Question]) -> (Vec<Decision>, Ending) {
 }
 
 async fn ask_each(questions: &[Question], decisions: &mut Vec<Decision>) {
-    let mut sheet = Sheet::new();
-    sheet.heading(FAINT, KEYS);
-    say(&sheet.into_text());
+    let mut page = Page::for_output();
+    page.paragraph(DIM, KEYS);
+    say(&String::from(page));
     for (index, question) in questions.iter().enumerate() {
         say(&format!("\n{}", describe(question, index + 1, questions.len())));
         loop {
@@ -71,30 +71,26 @@ fn understand(question: &Question, line: &str) -> Result<Option<Decision>, &'sta
 }
 
 fn describe(question: &Question, position: usize, count: usize) -> String {
-    let mut sheet = Sheet::new();
+    let mut page = Page::for_output();
     let Question { id, question: text, .. } = question;
-    sheet.heading(STRONG, &format!("[{position}/{count}] {text} #{id}"));
-    sheet.item(PLAIN, "  ", &question.why);
+    page.heading(&format!("[{position}/{count}] {text} #{id}"));
+    page.item(PLAIN, "  ", &question.why);
     for side in &question.sides {
-        sheet.item(
-            PLAIN,
-            "  ",
-            &format!("{} said {}: {}", side.member, side.said, side.resolution),
-        );
+        page.item(PLAIN, "  ", &format!("{} said {}: {}", side.member, side.said, side.resolution));
     }
     if !question.searched.is_empty() {
-        sheet.item(FAINT, "  searched: ", &question.searched.join("; "));
+        page.item(DIM, "  searched: ", &question.searched.join("; "));
     }
     for url in &question.leads {
-        sheet.item(CAUTION, "  unverified lead: ", url);
+        page.item(CAUTION, "  unverified lead: ", url);
     }
     for (letter, option) in ('A'..='Z').zip(&question.options) {
-        sheet.item(STRONG, &format!("  {letter}) "), option);
+        page.item(BOLD, &format!("  {letter}) "), option);
     }
     if let Some(advice) = &question.recommend {
-        sheet.item(GOOD, "  +) ", &format!("Recommended: {advice}"));
+        page.item(GOOD, "  +) ", &format!("Recommended: {advice}"));
     }
-    sheet.into_text()
+    String::from(page)
 }
 
 /// `None` at the end of input.

@@ -6,8 +6,8 @@ use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippe
 use descartes_core::evidence::{Presence, Reference, ReferenceKind};
 use descartes_engine::CheckResult;
 
-use crate::commands::sheet::{BAD, FAINT, GOOD, PLAIN, STRONG, Sheet, counted, wrap};
 use crate::render::inert;
+use crate::render::page::{BAD, DIM, GOOD, PLAIN, Page, counted};
 
 /// The gutter and the label that stand before a note.
 const NOTE_MARGIN: usize = "12345 = note: ".len();
@@ -15,29 +15,29 @@ const NOTE_MARGIN: usize = "12345 = note: ".len();
 const LONGEST_SHOWN_BYTES: usize = 4000;
 
 /// The worst comes last, next to the summary, where a terminal leaves it in view.
-pub(super) fn sheet(checked: &CheckResult, name: &str, lists_all: bool) -> Sheet {
+pub(super) fn page(checked: &CheckResult, name: &str, lists_all: bool) -> Page {
     let with = |status| checked.findings.iter().filter(move |found| found.status == status);
-    let mut sheet = Sheet::new();
+    let mut page = Page::for_output();
     if lists_all {
-        list(&mut sheet, "Found", with(Presence::Found));
-        list(&mut sheet, "Planned", with(Presence::Planned));
+        list(&mut page, "Found", with(Presence::Found));
+        list(&mut page, "Planned", with(Presence::Planned));
     }
 
     let (name, lines) = (one_line(name), checked.plan.lines().collect::<Vec<_>>());
     for finding in with(Presence::Unsure).chain(with(Presence::Missing)) {
         let line = finding.line.checked_sub(1).and_then(|index| lines.get(index));
-        sheet.block(&diagnostic(finding, &name, line.copied(), sheet.width));
+        page.block(&diagnostic(finding, &name, line.copied(), page.width()));
     }
-    summary(&mut sheet, checked);
-    sheet
+    summary(&mut page, checked);
+    page
 }
 
-fn list<'a>(sheet: &mut Sheet, title: &str, findings: impl Iterator<Item = &'a Reference>) {
+fn list<'a>(page: &mut Page, title: &str, findings: impl Iterator<Item = &'a Reference>) {
     for (index, Reference { reference, line, why, .. }) in findings.enumerate() {
         if index == 0 {
-            sheet.heading(STRONG, title);
+            page.heading(title);
         }
-        sheet.item(FAINT, &format!("  line {line:<4} "), &format!("`{reference}`: {why}"));
+        page.item(DIM, &format!("  line {line:<4} "), &format!("`{reference}`: {why}"));
     }
 }
 
@@ -56,7 +56,9 @@ fn diagnostic(finding: &Reference, name: &str, line: Option<&str>, width: usize)
         None => Origin::path(name).line(finding.line).into(),
     };
     let note = |level: Level<'static>, text: &str| {
-        level.message(wrap(text, width - NOTE_MARGIN).join("\n"))
+        let mut note = Page::new(width - NOTE_MARGIN);
+        note.paragraph(PLAIN, text);
+        level.message(String::from(note).trim_end().to_owned())
     };
     let help = finding.suggestion.iter();
     let help = help.map(|real| note(Level::HELP, &format!("did you mean `{real}`?")));
@@ -97,19 +99,19 @@ fn noun(kind: ReferenceKind) -> &'static str {
     }
 }
 
-fn summary(sheet: &mut Sheet, checked: &CheckResult) {
+fn summary(page: &mut Page, checked: &CheckResult) {
     let [missing, unsure, planned, found] =
         [Presence::Missing, Presence::Unsure, Presence::Planned, Presence::Found]
             .map(|status| checked.count(status));
     if checked.findings.is_empty() {
-        sheet.heading(STRONG, "The plan names nothing that can be checked.");
+        page.heading("The plan names nothing that can be checked.");
     } else {
         let names = counted(checked.findings.len(), "reference");
         let counts =
             format!("{missing} missing, {unsure} unsure, {planned} planned, {found} found");
-        sheet.heading(if missing == 0 { GOOD } else { BAD }, &format!("{names}: {counts}"));
+        page.paragraph(if missing == 0 { GOOD } else { BAD }, &format!("{names}: {counts}"));
     }
-    sheet.item(PLAIN, "Searched: ", &checked.searched.join("; "));
-    sheet.item(PLAIN, "Not searched: ", "ignored, secret and binary files, and other plans");
-    sheet.warnings(&checked.warnings);
+    page.item(PLAIN, "Searched: ", &checked.searched.join("; "));
+    page.item(PLAIN, "Not searched: ", "ignored, secret and binary files, and other plans");
+    page.warnings(&checked.warnings);
 }

@@ -44,7 +44,7 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
         Input::Stdin => "<stdin>".into(),
     };
     match args.format {
-        Format::Text => diagnostics::sheet(&checked, &name, args.all).print()?,
+        Format::Text => diagnostics::page(&checked, &name, args.all).print()?,
         Format::Json => output::print_json(&checked.to_full_json())?,
     }
     Ok(Exit::clear_if(checked.count(Presence::Missing) == 0))

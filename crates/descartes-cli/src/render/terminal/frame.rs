@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use descartes_core::{DoubtNode, LogEntry, Report, Status};
 
-use super::page::{CYAN, DIM, PLAIN, Page, paint};
 use super::parts;
 use crate::render::digest;
 use crate::render::mark::Mark;
+use crate::render::page::{CYAN, DIM, PLAIN, Page, paint};
 
 /// How long each picture is shown.
 pub(in crate::render) const TICK: Duration = Duration::from_millis(80);

@@ -1,15 +1,14 @@
 //! The text format. A terminal leaves its reader at the end, so the verdict and questions go there.
 
 pub(super) mod frame;
-mod page;
 mod parts;
 
 use descartes_core::{DoubtId, SetAside, Status, Stop, Verdict};
 use serde_json::Value;
 
-use self::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, paint, tone};
 use super::digest::{self, Digest};
 use super::mark::Mark;
+use crate::render::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, paint, tone};
 
 /// A whole run.
 pub(super) fn report(run: &Digest, width: usize) -> String {

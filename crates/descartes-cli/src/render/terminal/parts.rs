@@ -3,12 +3,12 @@
 use descartes_core::{DoubtId, DoubtNode, LogEntry, Question, Receipt, SetAside, Status};
 use textwrap::core::display_width;
 
-use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, paint, tone};
 use crate::render::change::{self, Change, Line};
 use crate::render::digest::{self, Digest};
 use crate::render::exhibit::Exhibit;
 use crate::render::inline;
 use crate::render::mark::Mark;
+use crate::render::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, paint, tone};
 
 const GLIMPSE_LINES: usize = 3;
 /// The fewest characters of unchanged text that stay beside a change.

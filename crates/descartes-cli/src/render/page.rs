@@ -1,23 +1,29 @@
 //! Styled text under construction. All that goes in is made inert, so the only escape codes in a
 //! page are its own styles, which are stripped where colour is not wanted.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use anstyle::{AnsiColor, Style};
+use anyhow::Result;
 use textwrap::core::display_width;
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
+use crate::output;
 use crate::render::mark::Mark;
 use crate::render::{inert, inline};
 
 // Only the terminal's own palette, which its theme keeps readable.
-pub(super) const PLAIN: Style = Style::new();
-pub(super) const BOLD: Style = Style::new().bold();
-pub(super) const DIM: Style = Style::new().dimmed();
-pub(super) const RED: Style = AnsiColor::Red.on_default();
-pub(super) const GREEN: Style = AnsiColor::Green.on_default();
-pub(super) const YELLOW: Style = AnsiColor::Yellow.on_default();
-pub(super) const CYAN: Style = AnsiColor::Cyan.on_default();
+pub(crate) const PLAIN: Style = Style::new();
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const RED: Style = AnsiColor::Red.on_default();
+pub(crate) const GREEN: Style = AnsiColor::Green.on_default();
+pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub(crate) const CYAN: Style = AnsiColor::Cyan.on_default();
+
+pub(crate) const GOOD: Style = GREEN.bold();
+pub(crate) const CAUTION: Style = YELLOW.bold();
+pub(crate) const BAD: Style = RED.bold();
 
 /// However deep a lead is, this much text follows it.
 const LEAST_ROOM: usize = 16;
@@ -33,67 +39,112 @@ pub(super) fn tone(mark: Mark) -> Style {
 }
 
 /// `text` in `style`, for use as a lead. It must be the program's own text.
-pub(super) fn paint(style: Style, text: impl std::fmt::Display) -> String {
+pub(crate) fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-pub(super) struct Page {
+pub(crate) struct Page {
     text: String,
     width: usize,
 }
 
 impl Page {
-    pub(super) fn new(width: usize) -> Self {
+    pub(crate) fn new(width: usize) -> Self {
         Self { text: String::new(), width }
     }
 
-    pub(super) fn width(&self) -> usize {
+    /// A page as wide as standard output.
+    pub(crate) fn for_output() -> Self {
+        Self::new(output::width())
+    }
+
+    pub(crate) fn print(&self) -> Result<()> {
+        output::print_styled(&self.text)
+    }
+
+    pub(crate) fn width(&self) -> usize {
         self.width
     }
 
-    pub(super) fn gap(&mut self) {
+    pub(crate) fn gap(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {
             self.text.push('\n');
         }
     }
 
     /// Starts a section.
-    pub(super) fn heading(&mut self, title: &str) {
+    pub(crate) fn heading(&mut self, title: &str) {
+        self.paragraph(BOLD, title);
+    }
+
+    /// A paragraph that stands apart.
+    pub(crate) fn paragraph(&mut self, style: Style, text: &str) {
         self.gap();
-        self.prose("", BOLD, title);
+        self.whole_words("", style, text);
+    }
+
+    /// Wraps `text` after a styled label.
+    pub(crate) fn item(&mut self, style: Style, label: &str, text: &str) {
+        self.whole_words(&paint(style, inert::text(label)), PLAIN, text);
+    }
+
+    /// One line of code or of a table after a styled label, cut at the edge and never wrapped.
+    pub(crate) fn row(&mut self, style: Style, label: &str, text: &str) {
+        let label = if text.trim().is_empty() { label.trim_end() } else { label };
+        self.clipped(&paint(style, inert::text(label)), PLAIN, text.trim_end());
+    }
+
+    /// Text that another renderer has laid out from inert parts.
+    pub(crate) fn block(&mut self, rendered: &str) {
+        self.gap();
+        self.own_line(rendered);
+    }
+
+    pub(crate) fn warnings(&mut self, warnings: &[String]) {
+        for warning in warnings {
+            self.item(CAUTION, "warning: ", warning);
+        }
+    }
+
+    /// Keeps paths, flags and URLs whole, so that they can be copied.
+    fn whole_words(&mut self, lead: &str, style: Style, text: &str) {
+        let text = inline::one_line(text);
+        // Chinese and Japanese have no spaces to break at.
+        let is_unspaced = display_width(&text) > text.chars().count();
+        self.wrap(lead, &[(style, &text)], is_unspaced);
     }
 
     /// Starts a section with a rule across the page.
-    pub(super) fn banner(&mut self, style: Style, title: &str) {
+    pub(crate) fn banner(&mut self, style: Style, title: &str) {
         self.gap();
         let rule = "━".repeat(self.width.saturating_sub(display_width(title) + 4));
         self.own_line(&paint(style.bold(), format_args!("━━ {title} {rule}")));
     }
 
     /// Wraps `text` after `lead`, with later lines aligned under the first. Its own line breaks go.
-    pub(super) fn prose(&mut self, lead: &str, style: Style, text: &str) {
+    pub(crate) fn prose(&mut self, lead: &str, style: Style, text: &str) {
         self.spans(lead, &[(style, &inline::one_line(text))]);
     }
 
     /// Wraps one line of code or prose, keeping its spaces.
-    pub(super) fn spans(&mut self, lead: &str, spans: &[(Style, &str)]) {
+    pub(crate) fn spans(&mut self, lead: &str, spans: &[(Style, &str)]) {
         self.wrap(lead, spans, true);
     }
 
     /// As [`spans`](Self::spans), but a word may overrun, so that a path or URL can be copied.
-    pub(super) fn unbroken(&mut self, lead: &str, spans: &[(Style, &str)]) {
+    pub(crate) fn unbroken(&mut self, lead: &str, spans: &[(Style, &str)]) {
         self.wrap(lead, spans, false);
     }
 
     /// Writes as much of `text` as fits on one line.
-    pub(super) fn clipped(&mut self, lead: &str, style: Style, text: &str) {
+    pub(crate) fn clipped(&mut self, lead: &str, style: Style, text: &str) {
         let room = self.width.saturating_sub(display_width(lead));
         let text = on_one_row(text);
         self.own_line(&format!("{lead}{}", paint(style, console::truncate_str(&text, room, "…"))));
     }
 
     /// Indents `text` and wraps none of it, for a program to read.
-    pub(super) fn verbatim(&mut self, text: &str) {
+    pub(crate) fn verbatim(&mut self, text: &str) {
         for line in inert::text(text).lines() {
             self.own_line(&format!("  {line}"));
         }
@@ -130,7 +181,7 @@ impl Page {
     }
 
     /// Writes the program's own text as it is.
-    pub(super) fn own_line(&mut self, line: &str) {
+    pub(crate) fn own_line(&mut self, line: &str) {
         self.text.push_str(line.trim_end());
         self.text.push('\n');
     }
@@ -144,4 +195,10 @@ impl From<Page> for String {
     fn from(page: Page) -> Self {
         page.text
     }
+}
+
+/// `1 file` or `2 files`.
+pub(crate) fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
