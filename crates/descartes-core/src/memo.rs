@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::evidence::Origin;
 use crate::ledger::{Subject, normalise};
 use crate::proposal::{Doubt, Opinion};
+use crate::verify::Finding;
 use crate::{Receipt, Status, Via};
 
 /// A finding, an open claim or a decision, to be stored under its [`key`](Self::key).
@@ -37,11 +38,21 @@ pub(crate) enum Matter {
         evidence: Digest,
         is_for_user: bool,
         is_from_web: bool,
+        leads: Vec<String>,
     },
-    Decision {
-        via: Via,
-        was_refuted: bool,
-    },
+    Decision(Box<Ruling>),
+}
+
+/// The circumstances of a decision, which say where else it holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Ruling {
+    pub(crate) raised: Doubt,
+    pub(crate) via: Via,
+    pub(crate) accepts_risk: bool,
+    /// What had refuted the claim, if anything had.
+    pub(crate) refutation: Option<Digest>,
+    /// The plan as it was given, and as it was revised.
+    pub(crate) plans: [Digest; 2],
 }
 
 /// How one plan was changed to follow a refutation or a decision.
@@ -66,6 +77,15 @@ pub(crate) struct RememberedEdit {
 pub(crate) struct Digest(u64);
 
 impl Digest {
+    /// What a finding's receipts say, wherever their lines have moved to.
+    pub(crate) fn of_finding(finding: &Finding) -> Self {
+        let says = |receipt: &Receipt| match receipt {
+            Receipt::Quote(quote) => quote.quote.clone(),
+            Receipt::Search(_) => receipt.location(),
+        };
+        Self::of(finding.receipts().iter().map(says).collect::<Vec<_>>().iter().map(String::as_str))
+    }
+
     pub(crate) fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
         let bytes = texts.into_iter().flat_map(|text| text.trim_end().bytes().chain([0]));
         Self(bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
@@ -110,7 +130,7 @@ impl Memo {
             Matter::Finding { said, .. } => said.status(),
             Matter::Unsettled { is_for_user: true, .. } => Status::NeedsHuman,
             Matter::Unsettled { is_for_user: false, .. } => Status::Unknown,
-            Matter::Decision { .. } => Status::Answered,
+            Matter::Decision(_) => Status::Answered,
         }
     }
 
@@ -119,13 +139,13 @@ impl Memo {
         match &self.matter {
             Matter::Finding { receipts, .. } => receipts.first().map(Receipt::location),
             Matter::Unsettled { .. } => None,
-            Matter::Decision { .. } => Some("user".into()),
+            Matter::Decision(_) => Some("user".into()),
         }
     }
 
     /// Whether the user decided it.
     pub fn is_decision(&self) -> bool {
-        matches!(self.matter, Matter::Decision { .. })
+        matches!(self.matter, Matter::Decision(_))
     }
 
     /// Whether it rests on a page, which cannot be read again offline. Such a memo should expire.
@@ -135,7 +155,7 @@ impl Memo {
                 .iter()
                 .any(|it| matches!(it, Receipt::Quote(quote) if quote.origin == Origin::Web)),
             Matter::Unsettled { is_from_web, .. } => *is_from_web,
-            Matter::Decision { .. } => false,
+            Matter::Decision(_) => false,
         }
     }
 

@@ -30,6 +30,9 @@ pub struct QuoteReceipt {
     pub end_line: usize,
     /// The source's own text, widened to whole lines so that a partial quote cannot mislead.
     pub quote: String,
+    /// How many other places in the source have these same lines.
+    #[serde(default, skip_serializing_if = "text::is_zero")]
+    pub twins: usize,
 }
 
 /// A verified count.

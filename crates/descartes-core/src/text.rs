@@ -30,6 +30,11 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     }
 }
 
+/// For fields that are left out when they count nothing.
+pub(crate) fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
 /// The line, from 1, that holds the byte at `offset`.
 pub(crate) fn line_at(text: &str, offset: usize) -> usize {
     1 + text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count()

@@ -62,6 +62,13 @@ impl Verdict {
                     && is_clear("questions", &is_empty)),
             "The report has open doubts that its `doubt_log` leaves out: pass the `run_id`.",
         );
+        let says_proceed =
+            is_clear("proceed", &|it| it == true) && is_clear("blocking_questions", &is_empty);
+        if reasons.is_empty() && !says_proceed {
+            return Self::blocked(
+                "The result itself says not to proceed: see its `blocking_questions`.",
+            );
+        }
         Self::from_reasons(reasons)
     }
 
@@ -95,7 +102,9 @@ impl Verdict {
 
 fn reason_in_entry(entry: &Value) -> Option<String> {
     let doubt = entry["doubt"].as_str().unwrap_or("An entry of `doubt_log` is not a doubt.");
-    let has_receipt = entry["receipts"].as_array().is_some_and(|receipts| !receipts.is_empty());
+    let has_receipt = entry["receipts"]
+        .as_array()
+        .is_some_and(|receipts| receipts.iter().any(|it| it["kind"].is_string()));
     match Status::deserialize(&entry["status"]) {
         Ok(Status::Answered) => None,
         Ok(Status::Confirmed | Status::Refuted) if has_receipt => None,

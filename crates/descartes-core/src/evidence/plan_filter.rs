@@ -35,6 +35,10 @@ impl PlanFilter {
     pub(crate) fn add(&mut self, plan: &str) {
         let whole = squeeze(plan);
         if self.add_lines(plan) && whole.len() >= TELLING_LINE_CHARS {
+            // A plan inside a JSON document, such as a transcript, has its line breaks escaped.
+            let escaped =
+                squeeze(serde_json::Value::from(plan.trim()).to_string().trim_matches('"'));
+            self.versions.extend((escaped != whole).then_some(escaped));
             self.versions.push(whole);
         }
     }
@@ -46,7 +50,7 @@ impl PlanFilter {
             let key = line_key(line.text);
             if !line.is_code && is_prose(line.text) {
                 has_prose = true;
-                if key.len() >= TELLING_LINE_CHARS {
+                if key.len() >= TELLING_LINE_CHARS && is_own_sentence(line.text) {
                     self.sentences.insert(key.clone());
                 }
             }
@@ -90,38 +94,68 @@ impl PlanFilter {
         self.versions.iter().flat_map(|version| squeezed.find_all(version)).collect()
     }
 
-    /// Earlier drafts and excerpts: runs of the plan's lines that include one of its sentences.
+    /// Earlier drafts and excerpts: the plan's sentences, and its other lines where they stand with them.
     fn partial_copies(&self, text: &str) -> Vec<Range<usize>> {
-        let mut runs = Vec::new();
-        let mut seen = BTreeSet::new();
-        let (mut start, mut end, mut has_sentence) = (0, 0, false);
+        let (mut copies, mut seen, mut run, mut end) =
+            (Vec::new(), BTreeSet::new(), Run::default(), 0);
         for line in text.split_inclusive('\n') {
             let key = line_key(line);
+            let range = end..end + line.len();
+            end = range.end;
             if let Some(sentence) = self.sentences.get(&key) {
                 seen.insert(sentence);
-                has_sentence = true;
-            } else if !key.is_empty() && !self.lines.contains(&key) {
-                runs.extend(has_sentence.then_some(start..end));
-                (start, has_sentence) = (end + line.len(), false);
+                run.sentences.push(range);
+            } else if key.is_empty() || self.lines.contains(&key) {
+                run.has_fence |= line.contains("```") || line.contains("~~~");
+            } else {
+                copies.extend(run.copies(range.start));
+                run = Run { start: end, ..Run::default() };
             }
-            end += line.len();
         }
-        runs.extend(has_sentence.then_some(start..end));
+        copies.extend(run.copies(end));
         let is_copy = seen.len() >= TELLING_LINES || seen.len() * 2 >= self.sentences.len();
-        if is_copy { runs } else { Vec::new() }
+        if is_copy { copies } else { Vec::new() }
     }
 }
 
-/// A line without its white space and the marks that quoting, commenting or listing adds.
+/// Consecutive lines that are all in the plan.
+#[derive(Default)]
+struct Run {
+    start: usize,
+    sentences: Vec<Range<usize>>,
+    has_fence: bool,
+}
+
+impl Run {
+    /// One sentence may be a comment in real code, and then the code around it must stay.
+    fn copies(self, end: usize) -> Vec<Range<usize>> {
+        let is_excerpt = self.sentences.len() + usize::from(self.has_fence) >= 2;
+        if is_excerpt { Vec::from_iter(Some(self.start..end)) } else { self.sentences }
+    }
+}
+
+/// A line without its white space, and the marks that quoting, listing, numbering or a diff adds.
 fn line_key(line: &str) -> String {
-    squeeze(plan::without_marker(line.trim_start_matches([' ', '\t', '>', '/', '#'])))
+    squeeze(line.trim_start_matches(|c: char| !c.is_alphabetic()))
+}
+
+/// Whether a line of prose is the plan's own, and not code or a comment that the plan shows.
+fn is_own_sentence(line: &str) -> bool {
+    let has_marker = plan::without_marker(line).len() < line.len();
+    let is_shown = line.starts_with("    ")
+        || line.starts_with('\t')
+        || line.trim_start().starts_with(['>', '/']);
+    let is_import = ["from ", "import ", "use ", "package "].iter().any(|it| line.starts_with(it));
+    has_marker || !(is_shown || is_import)
 }
 
 /// Tells a sentence from a line of code that a plan shows without a fence.
 fn is_prose(line: &str) -> bool {
     let line = plan::without_marker(line).trim();
     let outside_ticks: String = line.split('`').step_by(2).collect();
-    let ends_as_code = line.ends_with([';', '{', '}']);
+    let starts_in_lower_case = line.starts_with(|c: char| c.is_ascii_lowercase());
+    let ends_as_code =
+        line.ends_with([';', '{', '}']) || (starts_in_lower_case && line.ends_with([':', ')']));
     let is_assignment = outside_ticks.split_whitespace().take(4).any(|word| word.contains('='));
     let words = outside_ticks.split_whitespace().filter(|word| {
         word.trim_matches(|c: char| ".,:*!?".contains(c)).chars().all(char::is_alphabetic)

@@ -104,7 +104,6 @@ impl Inquiry {
         match still_at_line {
             None => self.ledger[id].mend.stage = MendStage::NothingOwed,
             Some(line) if self.ledger[id].mend.stage == MendStage::NothingOwed => {
-                self.ledger[id].mend.has_edit = false;
                 self.mend_fell_short(
                     id,
                     format!("the edited plan still names it, first on line {line}; correct every mention"),

@@ -56,6 +56,7 @@ impl Inquiry {
         let answer = UserAnswer {
             text,
             via: decision.via,
+            accepts_risk: decision.accepts_risk,
             refutation: entry.refutation().cloned(),
             is_recalled: false,
         };

@@ -34,10 +34,11 @@ impl Inquiry {
                 continue;
             }
             // A model that cannot search needs the counts in hand to show that something is absent.
-            let literals = topic
-                .terms
-                .iter()
-                .filter(|term| topic.realm == Realm::Code && verify::is_literal(term));
+            let literals = topic.terms.iter().filter(|term| {
+                topic.realm == Realm::Code
+                    && verify::is_literal(term)
+                    && verify::can_show_absence(term)
+            });
             let mut queries: Vec<Query> = literals
                 .take(COUNTS_PER_DOUBT)
                 .map(|term| Query::Count(Search::lines(term, None)))

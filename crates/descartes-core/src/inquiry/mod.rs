@@ -7,6 +7,7 @@ mod draft;
 mod gather;
 mod judge;
 mod note;
+mod precedent;
 mod prune;
 mod raise;
 mod recall;

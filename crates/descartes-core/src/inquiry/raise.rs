@@ -133,6 +133,9 @@ impl Inquiry {
         for reply in replies {
             self.take_raise(reply, pass);
         }
+        if has_quorum && pass == 1 {
+            self.raise_decided(pass);
+        }
     }
 
     fn lift_floor(&mut self) {

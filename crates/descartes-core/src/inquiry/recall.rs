@@ -1,27 +1,20 @@
 //! Recall: what earlier runs found stands in for a judge or a reviser, where it still holds.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Inquiry;
 use super::revise::Change;
 use super::wave::{Exchange, Purpose, Received, Wave};
 use crate::evidence::Query;
-use crate::ledger::{Entry, Exhibits, Mend, MendStage, Raiser, State, UserAnswer};
+use crate::ledger::{Entry, Exhibits, MendStage, Raiser, State};
 use crate::memo::{self, Digest, Matter, Memo, Mending, RememberedEdit};
-use crate::plan::Note;
 use crate::verify;
-use crate::{Audience, DoubtId, Kind, Receipt, text, words};
-
-const MOST_PRECEDENTS: usize = 10;
-const PRECEDENT_CHARS: usize = 240;
-/// A decision bears on a plan if they share this many words.
-const BEARING_TERMS: usize = 2;
+use crate::{Audience, DoubtId, Kind, Receipt};
 
 /// What the run has fetched from memory.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Memory {
-    memos: BTreeMap<String, Memo>,
+    pub(super) memos: BTreeMap<String, Memo>,
     has_asked_decisions: bool,
     asked: BTreeSet<DoubtId>,
     /// The doubts whose remembered finding has had its chance.
@@ -139,11 +132,11 @@ impl Inquiry {
         inquest.first_exhibits = Some(digest);
         match memo {
             Some(Memo {
-                matter: Matter::Unsettled { evidence, is_for_user, .. },
+                matter: Matter::Unsettled { evidence, is_for_user, leads, .. },
                 resolution,
                 ..
             }) if evidence == digest => {
-                (inquest.last_word, inquest.is_recalled) = (resolution, true);
+                (inquest.last_word, inquest.leads, inquest.is_recalled) = (resolution, leads, true);
                 self.ledger.leave_unsettled(id, is_for_user);
                 true
             }
@@ -180,23 +173,6 @@ impl Inquiry {
         self.early_edits.extend(changes);
     }
 
-    fn recall_decision(&mut self, id: DoubtId) {
-        let entry = &self.ledger[id];
-        let refutation = entry.refutation().cloned();
-        // A risk accepted while the claim was unknown says nothing once it is refuted.
-        if let Some(memo) = self.memory.memos.get(&memo::decision_key(&entry.subject))
-            && let Matter::Decision { via, was_refuted } = memo.matter
-            && was_refuted == refutation.is_some()
-            && !matches!(entry.state, State::Answered(_))
-            && !entry.mend.has_edit
-        {
-            let answer =
-                UserAnswer { text: memo.resolution.clone(), via, refutation, is_recalled: true };
-            self.ledger.close(id, State::Answered(answer));
-            self.ledger[id].mend = Mend::owed();
-        }
-    }
-
     /// The edits that mended this same plan for this same reason. Ends the mend if none are due.
     fn recall_mend(&mut self, id: DoubtId) -> Vec<RememberedEdit> {
         let entry = &self.ledger[id];
@@ -222,34 +198,5 @@ impl Inquiry {
             self.give_up_mend(id, "no edit answered it in an earlier run".into());
         }
         Vec::new()
-    }
-
-    /// The earlier decisions that bear most on the plan, so that the user is not asked twice.
-    pub(super) fn precedents(&self) -> Vec<String> {
-        let decisions = self.memory.memos.values().filter(|memo| memo.is_decision());
-        let mut decisions = decisions.peekable();
-        let Some(plan) = decisions.peek().map(|_| words::terms(self.plan.body())) else {
-            return Vec::new();
-        };
-        let shared = |memo: &Memo| {
-            words::terms(&format!("{} {}", memo.doubt, memo.claim)).intersection(&plan).count()
-        };
-        let mut bearing: Vec<_> = decisions
-            .map(|memo| (shared(memo), memo))
-            .filter(|(it, _)| *it >= BEARING_TERMS)
-            .collect();
-        bearing.sort_by_key(|(shared, _)| Reverse(*shared));
-        let short = |text: &str| text::clip(text, PRECEDENT_CHARS).into_owned();
-        let describe =
-            |(_, memo): (_, &Memo)| format!("{} → {}", short(&memo.doubt), short(&memo.resolution));
-        bearing.into_iter().take(MOST_PRECEDENTS).map(describe).collect()
-    }
-
-    /// The decisions in the incoming plan's block that the user is known to have made.
-    pub(super) fn carried_decisions(&self) -> impl Iterator<Item = Note<'_>> {
-        let decisions = self.memory.memos.values().filter(|memo| memo.is_decision());
-        let notes =
-            decisions.map(|memo| Note::Decided { question: &memo.doubt, answer: &memo.resolution });
-        notes.filter(|note| self.brief.text.contains(&note.render()))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Inquiry;
 use crate::ledger::{Entry, MendStage, Open, State, TRIES};
-use crate::memo::{self, Digest, Matter, Memo, Mending, RememberedEdit};
+use crate::memo::{self, Digest, Matter, Memo, Mending, RememberedEdit, Ruling};
 use crate::proposal::{Doubt, Filled, Opinion};
 use crate::verify::Finding;
 use crate::{Audience, Kind, Status};
@@ -50,10 +50,13 @@ impl Inquiry {
                         }
                         None => unsettled(&entry.inquest.last_word),
                     });
-                    let matter = Matter::Decision {
+                    let matter = Matter::Decision(Box::new(Ruling {
+                        raised: as_raised(entry),
                         via: answer.via,
-                        was_refuted: answer.refutation.is_some(),
-                    };
+                        accepts_risk: answer.accepts_risk,
+                        refutation: answer.refutation.as_ref().map(Digest::of_finding),
+                        plans: [self.first_plan, plan_after],
+                    }));
                     memos.push(memo(
                         memo::decision_key(&entry.subject),
                         &answer.text,
@@ -88,6 +91,7 @@ impl Inquiry {
             evidence,
             is_for_user,
             is_from_web: entry.subject.kind == Kind::World,
+            leads: inquest.leads.clone(),
         })
     }
 
@@ -96,8 +100,7 @@ impl Inquiry {
         let is_over = match entry.mend.stage {
             MendStage::NothingOwed => {
                 entry.mend.has_edit
-                    || entry.refutation().is_none()
-                    || entry.status() == Some(Status::Answered)
+                    || (entry.status() == Some(Status::Answered) && entry.mend.feedback.is_none())
             }
             MendStage::Owed => false,
             MendStage::GivenUp(_) => entry.mend.tries >= TRIES,

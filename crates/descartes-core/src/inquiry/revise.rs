@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::Inquiry;
 use super::wave::{self, Exchange, Purpose, Wave};
+use super::{Halt, Inquiry};
 use crate::ledger::{MendStage, State, TRIES};
 use crate::proposal::Edit;
 use crate::task::{Body, Decoded, FindingItem};
 use crate::{AppliedEdit, Audience, DoubtId, text};
 
 const FINDINGS_PER_TASK: usize = 12;
+const FINDINGS_BYTES: usize = 20_000;
 const SHOWN_CHARS: usize = 60;
 
 /// A proposed edit whose `because` has been resolved to doubts.
@@ -52,11 +53,16 @@ impl Inquiry {
             .ledger
             .iter()
             .filter(|it| it.mend.stage == MendStage::Owed && it.pass <= self.passes);
-        let findings: Vec<FindingItem> = (owed.take(FINDINGS_PER_TASK))
-            .map(|entry| {
-                FindingItem::new(entry, entry.subject.anchor.map(|at| self.plan.line_of(at)))
-            })
-            .collect();
+        let (mut findings, mut size) = (Vec::new(), 0);
+        for entry in owed.take(FINDINGS_PER_TASK) {
+            let finding =
+                FindingItem::new(entry, entry.subject.anchor.map(|at| self.plan.line_of(at)));
+            size += finding.size();
+            if size > FINDINGS_BYTES && !findings.is_empty() {
+                break;
+            }
+            findings.push(finding);
+        }
         if findings.is_empty() {
             return None;
         }
@@ -75,7 +81,15 @@ impl Inquiry {
                 Err(failure) => {
                     self.warn(format!("Revising failed: {failure}"));
                     for id in task.doubt_ids() {
-                        self.give_up_mend(id, format!("revising failed: {failure}"));
+                        if matches!(self.ledger[id].state, State::Answered(_)) {
+                            // The user has had their say, so there is nobody to send it to.
+                            let cause = format!(
+                                "The plan could not be revised to follow the answers: {failure}"
+                            );
+                            self.halt = Some(Halt::Failed(cause));
+                        } else {
+                            self.give_up_mend(id, format!("revising failed: {failure}"));
+                        }
                     }
                 }
             }
@@ -139,6 +153,8 @@ impl Inquiry {
     /// Asks once more, with the reason, and after that gives up.
     pub(super) fn mend_fell_short(&mut self, id: DoubtId, fault: String) {
         let mend = &mut self.ledger[id].mend;
+        // Edits that did apply may be the lesser part of the mend.
+        mend.has_edit = false;
         if mend.tries < TRIES {
             (mend.stage, mend.feedback) = (MendStage::Owed, Some(fault));
         } else {
@@ -149,7 +165,7 @@ impl Inquiry {
     /// A refuted claim that is left in the plan goes to the user. A decision is in the marked block.
     pub(super) fn give_up_mend(&mut self, id: DoubtId, why: String) {
         let entry = &mut self.ledger[id];
-        if matches!(entry.state, State::Answered(_)) || entry.mend.has_edit {
+        if matches!(entry.state, State::Answered(_)) {
             entry.mend.stage = MendStage::NothingOwed;
             self.warn(format!("The plan may not fully follow doubt {id}: {why}"));
         } else {

@@ -7,7 +7,7 @@ use super::wave::{Exchange, Purpose, Received, Wave};
 use crate::evidence::{Document, Origin, Passage, PlanFilter, Query};
 use crate::ledger::{Entry, Mend, Open, Raiser, State, TRIES};
 use crate::panel::{self, Ballot, Outcome, Unsettled};
-use crate::proposal::Answer;
+use crate::proposal::{Answer, Opinion};
 use crate::verify::{self, Checked, Dossier, Finding, Need, Rejection};
 use crate::{DoubtId, Kind, Request, Status};
 
@@ -50,7 +50,9 @@ impl Inquiry {
             }
         }
         for (id, earlier, answer) in challenges {
-            self.hear_challenge(id, earlier, &answer, &dossier);
+            if self.hear_challenge(id, earlier, answer, &dossier) && !settled.contains(&earlier) {
+                settled.push(earlier);
+            }
         }
         self.ledger.release_follow_ups(&settled);
     }
@@ -107,7 +109,10 @@ impl Inquiry {
         }
         match outcome {
             Outcome::Settled(finding) => self.settle(id, finding),
-            Outcome::Split(sides) => self.ledger.close(id, State::Open(Open::Split(sides))),
+            Outcome::Split(sides) => {
+                inquest.tries += 1;
+                self.ledger.close(id, State::Open(Open::Split(sides)));
+            }
             Outcome::Failed(causes) => self.judging_failed(id, &causes),
             Outcome::Skipped => {
                 inquest.tries += 1;
@@ -164,13 +169,14 @@ impl Inquiry {
     }
 
     /// A repeated claim changes its verdict only on evidence that the first answer did not have.
+    /// Returns whether it did.
     fn hear_challenge(
         &mut self,
         id: DoubtId,
         earlier: DoubtId,
-        answer: &Answer,
+        answer: Answer,
         dossier: &Dossier,
-    ) {
+    ) -> bool {
         let target = &self.ledger[earlier];
         let is_new = |finding: &Finding| match &target.state {
             State::Settled(old) => {
@@ -183,13 +189,24 @@ impl Inquiry {
             State::Open(_) => target.subject.kind != Kind::User,
             _ => false,
         };
-        match dossier.check(&target.subject.claim, target.subject.kind, answer) {
+        match dossier.check(&target.subject.claim, target.subject.kind, &answer) {
             Checked::Verified(finding) if is_new(&finding) => {
                 self.settle(earlier, finding);
+                self.ledger.hand_over_follow_ups(id, earlier);
                 self.ledger
                     .prune(id, format!("It repeats doubt {earlier}, which its evidence settled."));
+                return true;
+            }
+            // A mistyped quote must not leave a contested claim approved, so it gets its second try.
+            Checked::Rejected(_)
+                if target.status() == Some(Status::Confirmed)
+                    && answer.status == Opinion::Refuted =>
+            {
+                self.ledger[id].inquest.early = Some(answer);
+                self.ledger.admit(vec![id]);
             }
             _ => self.ledger.prune(id, format!("It repeats doubt {earlier}.")),
         }
+        false
     }
 }

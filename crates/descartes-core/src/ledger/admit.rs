@@ -105,23 +105,59 @@ impl Ledger {
     pub(crate) fn without_repeats(&mut self, mut ids: Vec<DoubtId>) -> Vec<DoubtId> {
         ids.retain(|&id| {
             let earlier = self.own_claim(id);
-            if earlier != id {
+            if earlier != id && self.supersedes(id, earlier) {
+                self.claims.insert(normalise(&self[id].subject.claim), id);
+            } else if earlier != id {
                 self.set_aside_repeat(id, earlier);
+                return false;
             }
-            earlier == id
+            true
         });
         ids
     }
 
+    /// A claim that was set aside unsettled is examined after all, if it comes back with more to it.
+    fn supersedes(&self, id: DoubtId, earlier: DoubtId) -> bool {
+        let (new, old) = (&self[id], &self[earlier]);
+        let has_verdict =
+            new.inquest.early.as_ref().is_some_and(|answer| answer.status.is_verdict());
+        matches!(old.state, State::Pruned(_) | State::Deferred)
+            && (has_verdict
+                || new.subject.kind != old.subject.kind
+                || new.subject.impact() > old.subject.impact())
+    }
+
     fn set_aside_repeat(&mut self, id: DoubtId, earlier: DoubtId) {
-        let answer = self[id].inquest.early.take().filter(|answer| answer.status.is_verdict());
+        let mut answer = self[id].inquest.early.take().filter(|answer| answer.status.is_verdict());
         if matches!(self[earlier].state, State::Unpruned | State::Held) {
             let impact = self[id].subject.impact.max(self[earlier].subject.impact);
             self[earlier].subject.impact = impact;
+            if self[earlier].inquest.early.is_none() {
+                self[earlier].inquest.early = answer.take();
+                self.hand_over_follow_ups(id, earlier);
+            }
         }
         match answer {
             Some(answer) => self[id].state = State::Challenging { earlier, answer },
             None => self.prune(id, format!("It repeats doubt {earlier}.")),
+        }
+    }
+
+    /// Moves the waiting follow-ups of a repeat to the doubt that it repeats.
+    pub(crate) fn hand_over_follow_ups(&mut self, repeat: DoubtId, earlier: DoubtId) {
+        // The report's tree is built on follow-ups being younger than their parents.
+        let mut moves: Vec<_> = self
+            .held_by(repeat)
+            .into_iter()
+            .filter(|&it| it > earlier)
+            .map(|it| (earlier, it))
+            .collect();
+        self[repeat].children.retain(|&child| child < earlier);
+        while let Some((parent, child)) = moves.pop() {
+            let held = self.held_by(child);
+            self[child].children.retain(|it| !held.contains(it));
+            self.adopt(parent, child);
+            moves.extend(held.into_iter().map(|it| (child, it)));
         }
     }
 

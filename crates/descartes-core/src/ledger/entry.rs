@@ -116,6 +116,7 @@ pub(crate) enum Open {
 pub(crate) struct UserAnswer {
     pub(crate) text: String,
     pub(crate) via: Via,
+    pub(crate) accepts_risk: bool,
     /// The finding that sent the doubt to the user, if one did.
     pub(crate) refutation: Option<Finding>,
     pub(crate) is_recalled: bool,

@@ -27,10 +27,16 @@ pub(crate) struct Ledger {
     last_fruitful_pass: u32,
 }
 
-/// A claim reduced to what two statements of it share. Symbols stay: `a < b` is not `a > b`.
+/// A claim reduced to what two statements of it share. Symbols stay: `a < b` is not `a > b`. So does
+/// the case of an identifier that has an underscore or a hump.
 pub(crate) fn normalise(claim: &str) -> String {
-    let unmarked = claim.to_lowercase().replace(['`', '"', '\'', '‘', '’', '“', '”'], "");
-    let words = unmarked.split_whitespace().map(|word| word.trim_end_matches([',', ';']));
+    let unmarked = claim.replace(['`', '"', '\'', '‘', '’', '“', '”'], "");
+    let words = unmarked.split_whitespace().map(|word| {
+        let word = word.trim_end_matches([',', ';']);
+        let has_hump =
+            word.contains(char::is_lowercase) && word.chars().skip(1).any(char::is_uppercase);
+        if word.contains('_') || has_hump { word.to_owned() } else { word.to_lowercase() }
+    });
     words.collect::<Vec<_>>().join(" ").trim_end_matches(['.', '!', '?', '。', ' ']).to_owned()
 }
 
@@ -73,6 +79,10 @@ impl Ledger {
             }
             _ => id,
         }
+    }
+
+    pub(crate) fn examines(&self, claim: &str) -> bool {
+        self.claims.contains_key(&normalise(claim))
     }
 
     /// Makes `id` the examiner of its claim, unless the claim has one. Returns the examiner.

@@ -8,9 +8,11 @@ use serde_json::Value;
 
 use crate::{ReplyError, limits, text};
 
+const FIELD_CHARS: usize = 60;
 const PROBLEM_CHARS: usize = 400;
 
-pub(crate) fn decode<T: DeserializeOwned>(reply: &str) -> Result<T, ReplyError> {
+/// `lists` names the top-level fields whose items may have a doubt and a claim.
+pub(crate) fn decode<T: DeserializeOwned>(reply: &str, lists: &[&str]) -> Result<T, ReplyError> {
     if reply.len() > limits::REPLY_BYTES {
         return Err(refuse(format!("has {} bytes, and the limit is 4 MiB", reply.len())));
     }
@@ -19,10 +21,26 @@ pub(crate) fn decode<T: DeserializeOwned>(reply: &str) -> Result<T, ReplyError> 
     if !value.is_object() {
         return Err(refuse("must be one JSON object, in the shape that the task gives"));
     }
+    if let Some(field) = stray_doubts(&value, lists) {
+        let problem = "holds doubts where none are read: use a raise reply's `doubts` or an answer's `follow_ups`";
+        return Err(ReplyError::malformed(text::clip(field, FIELD_CHARS), problem));
+    }
     serde_path_to_error::deserialize(value).map_err(|error| {
         let path = error.path().to_string();
         let field = if path == "." { "reply".to_owned() } else { format!("reply.{path}") };
         ReplyError::malformed(field, text::clip(&error.inner().to_string(), PROBLEM_CHARS))
+    })
+}
+
+/// The field that holds a doubt out of place. Ignored as unknown, the doubt would vanish.
+fn stray_doubts<'a>(object: &'a Value, lists: &[&str]) -> Option<&'a str> {
+    let is_doubt = |item: &Value| item.get("doubt").is_some() && item.get("claim").is_some();
+    object.as_object()?.iter().find_map(|(name, field)| {
+        let items = field.as_array().map_or(std::slice::from_ref(field), Vec::as_slice);
+        if name != "answer" && !lists.contains(&name.as_str()) && items.iter().any(is_doubt) {
+            return Some(name.as_str());
+        }
+        items.iter().find_map(|item| stray_doubts(item, &["follow_ups"]))
     })
 }
 

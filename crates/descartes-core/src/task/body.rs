@@ -6,6 +6,8 @@ use crate::ledger::Entry;
 use crate::{DoubtId, Impact, Kind, Status, text};
 
 const FIELD_CHARS: usize = 500;
+/// The reviser must see all that the user said.
+const ANSWER_CHARS: usize = 16 * 1024;
 const REMINDER_CHARS: usize = 160;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -43,9 +45,9 @@ pub(crate) struct Raise {
     pub(crate) decided: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) raised: Vec<Listed>,
-    #[serde(skip_serializing_if = "is_zero")]
+    #[serde(skip_serializing_if = "text::is_zero")]
     pub(crate) raised_left_out: usize,
-    #[serde(skip_serializing_if = "is_zero")]
+    #[serde(skip_serializing_if = "text::is_zero")]
     pub(crate) edits_applied: usize,
 }
 
@@ -55,7 +57,7 @@ pub(crate) struct Judge {
     pub(crate) known: Vec<Listed>,
     pub(crate) evidence: Vec<Excerpt>,
     /// How many lower-ranked passages did not fit.
-    #[serde(skip_serializing_if = "is_zero")]
+    #[serde(skip_serializing_if = "text::is_zero")]
     pub(crate) evidence_left_out: usize,
     pub(crate) doubts: Vec<Listed>,
 }
@@ -66,7 +68,7 @@ pub(crate) struct CheckSummary {
     pub(crate) missing: Vec<Missing>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) unsure: Vec<Unsure>,
-    #[serde(skip_serializing_if = "is_zero")]
+    #[serde(skip_serializing_if = "text::is_zero")]
     pub(crate) left_out: usize,
 }
 
@@ -173,13 +175,25 @@ pub(crate) struct FindingItem {
 }
 
 impl FindingItem {
+    pub(crate) fn size(&self) -> usize {
+        self.doubt.len() + self.claim.len() + self.resolution.len()
+    }
+
     pub(crate) fn new(entry: &Entry, plan_line: Option<usize>) -> Self {
         Self {
             id: entry.id,
             status: entry.status(),
             doubt: text::clip(&entry.subject.doubt, 2 * REMINDER_CHARS).into_owned(),
             claim: text::clip(&entry.subject.claim, 2 * REMINDER_CHARS).into_owned(),
-            resolution: text::clip(&entry.resolution(), 2 * FIELD_CHARS).into_owned(),
+            resolution: text::clip(
+                &entry.resolution(),
+                if entry.status() == Some(Status::Answered) {
+                    ANSWER_CHARS
+                } else {
+                    2 * FIELD_CHARS
+                },
+            )
+            .into_owned(),
             source: entry.refutation().map(|finding| finding.source()),
             plan_line,
             retry: entry.mend.feedback.as_deref().map(field),
@@ -189,8 +203,4 @@ impl FindingItem {
 
 fn field(text: &str) -> String {
     text::clip(text, FIELD_CHARS).into_owned()
-}
-
-fn is_zero(count: &usize) -> bool {
-    *count == 0
 }

@@ -122,7 +122,7 @@ impl Task {
     pub(crate) fn decode(&self, reply: &str) -> Result<Decoded, ReplyError> {
         Ok(match &*self.body {
             Body::Draft { .. } => {
-                let reply: DraftReply = proposal::decode(reply)?;
+                let reply: DraftReply = proposal::decode(reply, &[])?;
                 if reply.plan.0.len() > limits::PLAN_BYTES || plan::is_blank(&reply.plan.0) {
                     return Err(ReplyError::malformed(
                         "reply.plan",
@@ -131,18 +131,18 @@ impl Task {
                 }
                 Decoded::Draft(reply)
             }
-            Body::Raise(_) => Decoded::Raise(proposal::decode(reply)?),
+            Body::Raise(_) => Decoded::Raise(proposal::decode(reply, &["doubts", "dropped"])?),
             Body::Prune { doubts, .. } => {
-                let reply: PruneReply = proposal::decode(reply)?;
+                let reply: PruneReply = proposal::decode(reply, &["drop"])?;
                 check_ids("drop", reply.drop.iter().map(|drop| Some(drop.id)), doubts)?;
                 Decoded::Prune(reply)
             }
             Body::Judge(Judge { doubts, .. }) => {
-                let reply: JudgeReply = proposal::decode(reply)?;
+                let reply: JudgeReply = proposal::decode(reply, &["answers"])?;
                 check_ids("answers", reply.answers.iter().map(|answer| answer.id), doubts)?;
                 Decoded::Judge(reply)
             }
-            Body::Revise { .. } => Decoded::Revise(proposal::decode(reply)?),
+            Body::Revise { .. } => Decoded::Revise(proposal::decode(reply, &[])?),
         })
     }
 

@@ -41,7 +41,7 @@ impl Dossier {
                     Err("the search can no longer be completed".into())
                 } else if tally.count != old.count {
                     Err(format!("the count is now {}", tally.count))
-                } else if let Some(file) = count::file_named_absent(&search, tally) {
+                } else if let Some(file) = count::file_named_absent(tally) {
                     Err(format!("`{file}` now exists"))
                 } else if !old.hits.iter().zip(&tally.hits).all(is_same) {
                     Err("the lines that it found have changed".into())

@@ -39,33 +39,47 @@ const KEYWORDS: [&str; 24] = [
 
 /// Words that give a sentence away, even after a keyword.
 const VERBS: [&str; 9] = ["are", "does", "has", "have", "is", "never", "the", "was", "were"];
+/// What only a regular expression would hold.
+const PATTERN_MARKS: [&str; 10] =
+    ["\\(", "\\.", "\\[", "\\b", "\\d", "\\s", "\\w", "\\|", ".*", ".+"];
+/// So many plain words are prose, even if a file holds them.
+const PROSE_WORDS: usize = 6;
 
-/// Whether `text` is a name, a path or a code fragment. No file holds an invented sentence, so
-/// finding one absent would prove nothing.
+/// Whether `text` can be searched for: a name, a path or a code fragment on one line.
 pub(crate) fn is_literal(text: &str) -> bool {
     (2..=MOST_LITERAL_BYTES).contains(&text.trim().len())
         && !text.contains(['\n', '\r'])
-        && !is_sentence(text)
+        && plain_words(text) < PROSE_WORDS
+}
+
+/// Whether finding `literal` nowhere would say anything. No file holds an invented sentence, nor a
+/// pattern that was meant for grep.
+pub(crate) fn can_show_absence(literal: &str) -> bool {
+    let is_alternation = literal.contains('|') && !literal.contains([' ', '(']);
+    let is_pattern = is_alternation
+        || literal.starts_with('^')
+        || PATTERN_MARKS.iter().any(|mark| literal.contains(mark));
+    !is_pattern && !is_sentence(literal)
+}
+
+fn plain_words(text: &str) -> usize {
+    let is_plain = |word: &&str| {
+        let word = word.trim_matches(['.', ',', '?', '!', ':', '"']);
+        !word.is_empty() && word.chars().all(|c| c.is_alphabetic() || c == '\'')
+    };
+    text.split_whitespace().filter(is_plain).count()
 }
 
 fn is_sentence(text: &str) -> bool {
-    let is_plain = |word: &&&str| {
-        word.trim_end_matches(['.', ',', '?', '!']).chars().all(|c| c.is_alphabetic() || c == '\'')
-    };
     let tokens: Vec<&str> = text.split_whitespace().collect();
-    let plain = tokens.iter().filter(is_plain).count();
-    let has_syntax =
-        text.contains(['=', ';', '{', '<', '"']) || text.trim_end().ends_with([':', '(']);
     let has_verb = tokens.iter().any(|word| VERBS.contains(word));
-    let has_filler = tokens.iter().any(|word| words::is_stop_word(&word.to_lowercase()));
     let declares = tokens.first().is_some_and(|first| {
         KEYWORDS.iter().any(|keyword| first == keyword || *first == keyword.to_uppercase())
     });
-    let reads_as_prose = match plain {
-        0..=1 => false,
-        2 => !has_syntax && has_verb && tokens.len() > plain,
-        3..=6 => !has_syntax && (has_verb || (!declares && (has_filler || plain == tokens.len()))),
-        _ => true,
+    let reads_as_prose = match plain_words(text) {
+        _ if text.contains(['=', ';', '{', '<']) => false,
+        0 | 1 => false,
+        _ => has_verb || (!declares && tokens.len() > 2),
     };
     reads_as_prose || text.chars().filter(|&c| words::is_unspaced(c)).count() > MOST_UNSPACED_CHARS
 }
@@ -83,10 +97,13 @@ pub(super) fn accept(
     if tally.searched == 0 {
         return Err(Rejection::EmptyScope(literal()));
     }
+    if tally.count == 0 && !can_show_absence(&search.literal) {
+        return Err(Rejection::NotALiteral(literal()));
+    }
     if tally.count != claimed {
         return Err(Rejection::WrongCount(searched_for(search, tally), claimed));
     }
-    if let Some(file) = file_named_absent(search, tally) {
+    if let Some(file) = file_named_absent(tally) {
         return Err(Rejection::FileExists(literal(), file.clone()));
     }
     Ok(Accepted {
@@ -96,8 +113,8 @@ pub(super) fn accept(
 }
 
 /// The file that a path names, when no line mentions that path: such a zero is not absence.
-pub(super) fn file_named_absent<'a>(search: &Search, tally: &'a Tally) -> Option<&'a String> {
-    tally.named_file.as_ref().filter(|_| tally.count == 0 && search.literal.contains(['/', '.']))
+pub(super) fn file_named_absent(tally: &Tally) -> Option<&String> {
+    tally.named_file.as_ref().filter(|_| tally.count == 0)
 }
 
 pub(super) fn receipt(search: &Search, tally: &Tally) -> Receipt {

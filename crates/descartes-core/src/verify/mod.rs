@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use again::need_again;
-pub(crate) use count::{is_literal, searched_for};
+pub(crate) use count::{can_show_absence, is_literal, searched_for};
 
 use crate::evidence::{Document, Origin, PlanFilter, Query, Search, Tally};
 use crate::proposal::{Answer, Citation, Opinion};
@@ -81,7 +81,9 @@ pub(crate) enum Rejection {
     QuotesPlan,
     #[error("a `plan` doubt can only be REFUTED, by quoting the source `plan`")]
     NotAContradiction,
-    #[error("`{0}` is not a name, a path or a code fragment on one line")]
+    #[error(
+        "`{0}` is not a name, a path or a code fragment on one line; `search` takes no sentence or pattern"
+    )]
     NotALiteral(String),
     #[error("the search for `{0}` failed: {1}")]
     SearchFailed(String, Failure),

@@ -51,34 +51,46 @@ pub(super) fn accept(
     let found =
         found.ok_or_else(|| Rejection::NotFound { file: shown(source), quote: shown(quote) })?;
     let start_line = text::line_at(text, found.start);
+    let lines = text[widen(text, &found, 0)].trim_end().replace("\r\n", "\n");
     let receipt = Receipt::Quote(QuoteReceipt {
         source: source.clone(),
         origin,
         start_line,
         end_line: start_line + text[found.clone()].matches('\n').count(),
-        quote: text[widen(text, &found, 0)].trim_end().replace("\r\n", "\n"),
+        twins: places_of(text, &squeezed, &lines).len().saturating_sub(1),
+        quote: lines,
     });
     Ok(Accepted { receipt, is_on_topic: is_on_topic(&found) })
 }
 
-/// Finds an old receipt's lines again. A line that has gained text is not the same line.
+/// Finds an old receipt's lines again. If they had twins and one is gone, it may be the cited one.
 pub(super) fn relocate(document: &Document, old: &QuoteReceipt) -> Option<QuoteReceipt> {
     let text = document.text.as_str();
-    let was_cut =
-        |line: Option<&str>| line.is_some_and(|line| line.len() + FEWEST_CHARS > LINE_REACH_BYTES);
-    let is_whole = |found: &Range<usize>| {
-        let lines = widen(text, found, 0);
-        (text[lines.start..found.start].trim().is_empty() || was_cut(old.quote.lines().next()))
-            && (text[found.end..lines.end].trim().is_empty() || was_cut(old.quote.lines().last()))
-    };
-    let (squeezed, needle) = (Squeezed::new(text), text::squeeze(&old.quote));
-    if needle.chars().count() < FEWEST_CHARS {
-        return None;
-    }
-    let found = nearest(text, squeezed.find_all(&needle).filter(is_whole), old.start_line)?;
+    let places = places_of(text, &Squeezed::new(text), &old.quote);
+    let twins = places.len().checked_sub(1).filter(|&twins| twins >= old.twins)?;
+    let found = nearest(text, places.into_iter(), old.start_line)?;
     let start_line = text::line_at(text, found.start);
     let end_line = start_line + text[found].matches('\n').count();
-    Some(QuoteReceipt { start_line, end_line, ..old.clone() })
+    Some(QuoteReceipt { start_line, end_line, twins, ..old.clone() })
+}
+
+/// Where `lines` stand in `text`. A line that has more to it is not the same line.
+fn places_of(text: &str, squeezed: &Squeezed<'_>, lines: &str) -> Vec<Range<usize>> {
+    let was_cut =
+        |line: Option<&str>| line.is_some_and(|line| line.len() + FEWEST_CHARS > LINE_REACH_BYTES);
+    let (was_cut_before, was_cut_after) =
+        (was_cut(lines.lines().next()), was_cut(lines.lines().last()));
+    let is_whole = |found: &Range<usize>| {
+        let whole = widen(text, found, 0);
+        (was_cut_before || text[whole.start..found.start].trim().is_empty())
+            && (was_cut_after || text[found.end..whole.end].trim().is_empty())
+    };
+    let needle = text::squeeze(lines);
+    if needle.chars().count() < FEWEST_CHARS {
+        Vec::new()
+    } else {
+        squeezed.find_all(&needle).filter(is_whole).collect()
+    }
 }
 
 fn nearest(

@@ -99,3 +99,15 @@ fn five_of_thirty_are_asked_with_the_hardest_to_undo_and_most_shared_first() {
     );
     assert_eq!((report.open_doubts, report.needs_user.len()), (30, 30));
 }
+
+#[test]
+fn an_answer_reaches_the_reviser_whole_and_a_failure_there_stops_the_run() {
+    let long = format!("{} Never public.", "Archive it. ".repeat(200));
+    let mut run = Run::agent();
+    let id =
+        run.raise([doubt("user", "the log table can go")]).raise([]).finished().questions[0].id;
+    run.inquiry.handle_decisions(&[Decision::new(id, &long, Via::Direct)]).unwrap();
+    assert_eq!(run.fail(TaskKind::Revise, "HTTP 400").finished().stop, Some(Stop::Failed));
+    assert!(run.inquiry.retry());
+    assert_eq!(run.shown(TaskKind::Revise)["findings"][0]["resolution"], long);
+}

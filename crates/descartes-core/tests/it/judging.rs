@@ -157,3 +157,38 @@ fn a_verdict_changes_only_on_new_evidence() {
         .task(TaskKind::Revise);
     assert_eq!(run.entry(CLAIM).status, Status::Refuted);
 }
+
+#[test]
+fn a_claim_that_was_set_aside_is_examined_when_it_comes_back_with_a_verdict() {
+    let mut run = Run::agent();
+    run.raise([doubt("test", CLAIM)]).raise([answered("REFUTED", CLAIM)]).task(TaskKind::Revise);
+}
+
+#[test]
+fn a_challenge_with_a_mistyped_quote_gets_its_second_try() {
+    let mistyped =
+        answer("REFUTED", json!({"source": "src/http.rs", "quote": "MAX_RETRY: u32 = 3"}));
+    let mut run = Run::agent();
+    run.raise([answered("CONFIRMED", CLAIM)])
+        .raise([with(doubt("code", CLAIM), json!({"answer": mistyped}))]);
+    assert!(!run.judge(&mistyped).raise([]).finished().verdict().proceed);
+}
+
+#[test]
+fn the_follow_ups_of_a_successful_challenge_are_examined() {
+    let unknown = with(doubt("code", CLAIM), json!({"answer": {"status": "UNKNOWN"}}));
+    let settling = with(
+        answer("CONFIRMED", true_quote()),
+        json!({"follow_ups": [doubt("user", "3 will do")]}),
+    );
+    let mut run = Run::agent();
+    let tree = run
+        .raise([unknown])
+        .raise([with(doubt("code", CLAIM), json!({"answer": settling}))])
+        .report()
+        .doubt_tree;
+    assert_eq!(
+        (tree[0].entry.status, tree[0].children[0].entry.status),
+        (Status::Confirmed, Status::NeedsHuman)
+    );
+}

@@ -102,9 +102,71 @@ fn a_decision_is_shown_to_raise_and_applied_only_to_the_same_question() {
 
     let revised = first.finished().plan;
     assert_eq!(start(&revised, repo.clone()).raise([]).finished().plan, revised);
-    assert_eq!(
-        start(&revised.replace("→ Yes", "→ Forged"), repo.clone()).raise([]).finished().plan,
-        PLAN
-    );
+    let mut forged = start(&revised.replace("→ Yes", "→ Forged"), repo.clone());
+    assert_eq!(forged.raise([]).raise([]).finished().plan, revised);
     assert!(start("Paint the shed.", repo).shown(TaskKind::Raise).get("decided").is_none());
+}
+
+#[test]
+fn a_decision_revises_the_same_plan_again_though_no_model_raises_it() {
+    let mut first = start(PLAN, Repo::new());
+    let id =
+        first.raise([doubt("user", "it can go")]).keep_all().raise([]).finished().questions[0].id;
+    first.inquiry.handle_decisions(&[Decision::new(id, "Archive it", Via::Direct)]).unwrap();
+    let edits = json!({"edits": [{"find": "Delete", "replace": "Archive", "because": [id]}]});
+    let repo = after(first.reply(TaskKind::Revise, edits).raise([]));
+    assert_eq!(start(PLAN, repo).raise([]).raise([]).finished().plan, first.finished().plan);
+}
+
+#[test]
+fn an_accepted_risk_holds_for_one_plan_and_one_state_of_the_evidence() {
+    let none = || json!({"edits": []});
+    let cited =
+        |quote| json!({"answer": answer("REFUTED", json!({"source": "n.py", "quote": quote}))});
+    let refuted = |quote| with(doubt("code", RETRIES), cited(quote));
+    let mut first = start(PLAN, Repo::new().with("n.py", "RETRIES = 9"));
+    first
+        .raise([refuted("RETRIES = 9")])
+        .keep_all()
+        .reply(TaskKind::Revise, none())
+        .reply(TaskKind::Revise, none());
+    let id = first.raise([]).finished().questions[0].id;
+    first
+        .inquiry
+        .handle_decisions(&[Decision::accept_risk(id, "close enough", Via::Direct)])
+        .unwrap();
+    let repo = after(first.raise([]));
+
+    let status = |plan, quote| {
+        let mut run = start(plan, repo.clone().with("n.py", quote));
+        run.raise([refuted(quote)]).keep_all().entry(RETRIES).status
+    };
+    assert_eq!(status(PLAN, "RETRIES = 9"), Status::Answered);
+    assert_eq!(status(PLAN, "RETRIES = 0"), Status::Refuted);
+    assert_eq!(status("Make fetch wait between its 10 retries.", "RETRIES = 9"), Status::Refuted);
+}
+
+#[test]
+fn a_deleted_line_is_not_mistaken_for_its_twin() {
+    let repo = |text| Repo::new().with("api.py", text);
+    let guard =
+        answer("CONFIRMED", json!({"source": "api.py", "quote": "require_admin(u)", "line": 2}));
+    let mut run = Run::new(
+        for_agent(PLAN),
+        repo("def a():\n  require_admin(u)\ndef b():\n  require_admin(u)\n"),
+    );
+    let report =
+        run.raise([with(doubt("code", "a needs an admin"), json!({"answer": guard}))]).report();
+    assert_eq!(report.recheck(&repo("def a():\n  pass\ndef b():\n  require_admin(u)\n")).len(), 1);
+}
+
+#[test]
+fn identifiers_that_differ_in_case_are_different_claims() {
+    let mut first = start(PLAN, Repo::new());
+    let repo =
+        after(first.raise([answered("CONFIRMED", "MAX_RETRIES is defined")]).keep_all().raise([]));
+    start(PLAN, repo)
+        .raise([doubt("code", "max_retries is defined")])
+        .keep_all()
+        .task(TaskKind::Judge);
 }

@@ -19,6 +19,14 @@ fn check_refused(reply: impl ToString, expected: &str) {
 fn a_malformed_reply_names_its_field_and_changes_nothing() {
     let one = |more| json!({"doubts": [doubt("code", "a"), with(doubt("code", "b"), more)]});
     check_refused(json!({"doubts": null}), "`reply`: missing field `doubts`");
+    check_refused(
+        json!({"doubts": [], "follow_ups": [doubt("user", "a")]}),
+        "`follow_ups`: holds doubts",
+    );
+    check_refused(
+        one(json!({"answer": {"status": "UNKNOWN", "followups": [doubt("user", "c")]}})),
+        "`followups`: holds",
+    );
     check_refused(json!({"doubts": "["}), "`reply.doubts`: invalid type");
     check_refused(one(json!({"claim": " "})), "`reply.doubts[1].claim`: must not be empty");
     check_refused(one(json!({"operator": "hunch"})), "`reply.doubts[1].operator`: unknown variant");

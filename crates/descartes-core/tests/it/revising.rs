@@ -98,3 +98,14 @@ fn the_block_is_replaced_on_each_run_and_cannot_be_escaped() {
         Run::new(descartes_core::Brief::plan(format!("{first}3. Added later.\n")), Repo::new());
     assert_eq!(run.shown(TaskKind::Raise)["plan"], format!("{PLAN}3. Added later.\n"));
 }
+
+#[test]
+fn one_good_edit_does_not_excuse_one_that_failed() {
+    let refuted = with(answered("REFUTED", CLAIM), json!({"key": "a"}));
+    let edits = [("# Alerts", "# Three"), ("10 retrys", "3 retries")]
+        .map(|(find, replace)| json!({"find": find, "replace": replace, "because": ["a"]}));
+    let mut run = Run::agent();
+    run.reply(TaskKind::Raise, json!({"doubts": [refuted], "edits": edits}))
+        .reply(TaskKind::Revise, json!({"edits": []}));
+    assert_eq!(run.entry(CLAIM).status, Status::NeedsHuman);
+}

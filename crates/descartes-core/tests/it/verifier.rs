@@ -144,3 +144,57 @@ fn a_copy_of_the_plan_is_no_evidence_but_code_that_it_quotes_is() {
         assert!(cite(true_quote()).is_ok(), "{copy}");
     }
 }
+
+#[test]
+fn numbers_diff_marks_and_json_do_not_disguise_a_copy_of_the_plan() {
+    let numbered: String =
+        (1..).zip(PLAN.lines()).map(|(n, line)| format!("{n:6}\t{line}\n")).collect();
+    let added: String = PLAN.lines().map(|line| format!("+{line}\n")).collect();
+    for copy in [numbered, added, json!({"plan": PLAN}).to_string()] {
+        let citations = json!([quote("context", "used up its 10 retries")]);
+        assert!(
+            verify(PLAN, Repo::new().with("context", &copy), "there are retries", citations)
+                .is_err(),
+            "{copy}"
+        );
+    }
+}
+
+#[test]
+fn code_that_the_plan_shows_without_a_fence_stays_evidence() {
+    let code = "from legacy import purge\nfrom legacy import sweep\nfrom legacy import scrub\n";
+    let comment = "Remove the old rows before the sweep";
+    let commented = format!("# {comment}\n{code}");
+    for shown in [code.to_owned(), code.replace("from", "    from"), code.replace("from", "> from")]
+    {
+        let plan = format!("1. {comment}\n\n{shown}");
+        let cite = |citation| {
+            verify(
+                &plan,
+                Repo::new().with("j.py", &commented),
+                "legacy is imported",
+                json!([citation]),
+            )
+        };
+        assert!(cite(json!({"search": "legacy", "count": 3})).is_ok(), "{shown}");
+        assert!(cite(quote("j.py", "from legacy import purge")).is_ok(), "{shown}");
+    }
+}
+
+#[test]
+fn only_a_real_literal_can_be_shown_absent() {
+    let repo = || Repo::new().with("Makefile", "if retry is None: pass\n");
+    let cite = |search, count| {
+        verify(
+            PLAN,
+            repo(),
+            "fetch has retries and a Makefile",
+            json!([{"search": search, "count": count}]),
+        )
+    };
+    let prose = ["fetch() retries 5 times", "fetch supports \"retry\" logic", "never retries"];
+    for search in prose.into_iter().chain(["fn fetch\\(", "MAX_RETRIES|retry_count", "Makefile"]) {
+        assert!(cite(search, 0).is_err(), "{search}");
+    }
+    assert!(cite("if retry is None", 1).is_ok());
+}
