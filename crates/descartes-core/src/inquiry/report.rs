@@ -190,21 +190,13 @@ fn knowledge(entry: &Entry) -> Option<Knowledge> {
 
 fn question(entry: &Entry) -> Question {
     let subject = &entry.subject;
-    let stake = subject
-        .why
-        .clone()
-        .unwrap_or_else(|| format!("The plan relies on this: {}", subject.claim));
     let inquest = &entry.inquest;
     let terms = (!inquest.terms.is_empty() && !inquest.searched.is_empty())
         .then(|| format!("for: {}", inquest.terms.join(", ")));
     Question {
         id: entry.id,
         question: subject.doubt.clone(),
-        why: if subject.kind == Kind::User && inquest.last_word.is_empty() {
-            stake
-        } else {
-            format!("{stake} {}", entry.resolution())
-        },
+        why: why(entry),
         options: subject.options.clone(),
         recommend: subject.recommend.clone(),
         searched: inquest.searched.iter().cloned().chain(terms).collect(),
@@ -214,6 +206,23 @@ fn question(entry: &Entry) -> Question {
             _ => Vec::new(),
         },
     }
+}
+
+/// What is at stake, and then why the evidence did not settle it, where that adds anything.
+fn why(entry: &Entry) -> String {
+    let subject = &entry.subject;
+    let stake = subject
+        .why
+        .clone()
+        .unwrap_or_else(|| format!("The plan relies on this: {}", subject.claim));
+    let resolution = entry.resolution();
+    let was_never_judged = subject.kind == Kind::User && entry.inquest.last_word.is_empty();
+    if was_never_judged || stake.contains(&resolution) {
+        return stake;
+    }
+    let stake = stake.trim_end();
+    let full_stop = if stake.ends_with(['.', '!', '?', '。']) { "" } else { "." };
+    format!("{stake}{full_stop} {resolution}")
 }
 
 fn set_aside(entry: &Entry) -> SetAside {

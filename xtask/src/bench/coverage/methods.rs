@@ -38,7 +38,14 @@ impl fmt::Display for Method {
 impl Method {
     /// The worst score that passes, for the rows that the product's code decides.
     pub(super) fn floor(&self) -> Option<Score> {
-        None
+        let nothing_wrong = Score::default();
+        match self {
+            Self::Check => Some(Score { unexamined: 27, ..nothing_wrong }),
+            Self::Loop => {
+                Some(Score { examined: 27, grounded: 22, caught: 14, asked: 5, ..nothing_wrong })
+            }
+            Self::Nothing | Self::Template | Self::SinglePass | Self::Live(_) => None,
+        }
     }
 
     pub(super) fn review(&self, case: &Case, descartes: &Path) -> Result<Vec<Point>> {
