@@ -18,6 +18,7 @@ static PREFIXED: LazyLock<Regex> = LazyLock::new(|| {
               | xapp- | xai- | gsk_ | fw_ | hf_ | npm_ | pypi- | pplx- | dop_v1_ | shpat_ | GOCSPX-
               | AIza | ya29\. ) [\w-]{16,}
           | (?: AKIA | ASIA ) [A-Z0-9]{16} \b
+          | django-insecure- [\w+=!@\#$%^&*()-]{16,}
           | SG\. [\w-]{16,} \. [\w-]{16,}
           | eyJ [\w-]{8,} \. eyJ [\w-]{4,} \. [\w-]*
         )",
@@ -27,16 +28,59 @@ static PREFIXED: LazyLock<Regex> = LazyLock::new(|| {
 static URL_PASSWORD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"://[^\s:/@"'`\\]*:([^\s/"'`\\]+)@"#));
 
-/// A long value after a telling name, with room for a type and for quotes escaped in JSON.
-static ASSIGNED: LazyLock<Regex> = LazyLock::new(|| {
+/// The last part of an address that lets whoever knows it post.
+static WEBHOOK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?xi-u)
-        (?: (?: key | token | secret | passw(?:or)?d | pwd | credential ) \w* (?: \\*["'] \]? )?
-            (?: :\ ?&?(?:'static\ )?\w+\ | \ string\ )? [\ \t]* (?: := | => | [:=] ) [\ \t]*
-            (?: b? \\*["'`] )?
-          | (?: bearer | basic ) \  )
-        ( [\w+/=.~!@\#$%^*-]{16,} )"#,
+        r"(?x-u)
+        (?: (?: hooks\.slack\.com | discord(?:app)?\.com \\*/ api (?: \\*/ v\d+ )? \\*/ webhooks
+              | webhook\.office\.com ) (?: \\*/ [\w@-]+ )* \\*/
+          | api\.telegram\.org \\*/ bot\d+: )
+        ( [\w-]{20,} )",
     )
+});
+
+const TELLING_NAME: &str = r"(?: key | token | secret | passw(?:or)?d | pwd | credential ) \w*";
+/// Like [`GAP`], it may have been escaped for JSON any number of times.
+const QUOTE: &str = r#"(?: \\* ["'`] )"#;
+/// White space, which may run on to the next line.
+const GAP: &str = r"(?: \\* \s | \\+ [nrt] )*";
+
+/// What stands between a name and its value, in turn: an assignment, with room for a type and for
+/// an opening bracket or YAML's `>-`; a `value` field beside the name; the end of a tag.
+fn assignment() -> String {
+    format!(
+        r"(?: (?: {QUOTE} \]? )? (?: :\ ?&?(?:'static\ )?\w+\ | \ string\ )? [\ \t]*
+                (?: := | => | [:=] ) {GAP} (?: (?: \( | [>|]-? ) {GAP} )?
+            | {QUOTE}? {GAP} (?: [,\x7b] {GAP} )? {QUOTE}? (?: value | default ) {QUOTE}? \ * [:=] {GAP}
+            | (?: {QUOTE} | </\w+> {GAP} <\w+ )? > {GAP} (?: <!\[CDATA\[ )? )"
+    )
+}
+
+/// What leads from a name to a string that is its argument or its fallback, up to the quote.
+fn argument() -> String {
+    format!(
+        r"{QUOTE}? [)\]]? {GAP} (?: [,(] | \|\| | \?[?:] | or | \.unwrap_or\( ) {GAP}
+          (?: default \ * [:=] \ * )? b? {QUOTE}"
+    )
+}
+
+/// A long word that is given to a telling name.
+static ASSIGNED: LazyLock<Regex> = LazyLock::new(|| {
+    let (assignment, argument) = (assignment(), argument());
+    pattern(&format!(
+        r"(?xi-u)
+        (?: {TELLING_NAME} (?: {assignment} (?: b? {QUOTE} )? | {argument} ) | (?: bearer | basic ) \  )
+        ( [\w+/=.~!@\#$%^*-]{{16,}} )"
+    ))
+});
+
+/// A whole string that is given to a telling name. Between quotes, brackets are not code.
+static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
+    let (assignment, argument) = (assignment(), argument());
+    pattern(&format!(
+        r"(?xi-u) {TELLING_NAME} (?: {assignment} b? {QUOTE} | {argument} )
+        ( [\w+/=.~!@\#$%^*&()?-]{{16,}} ) {QUOTE}"
+    ))
 });
 
 static KEY_HEADER: LazyLock<Regex> =
@@ -52,10 +96,10 @@ fn pattern(source: &str) -> Regex {
 
 /// Replaces key-shaped strings with `[masked]`.
 ///
-/// It knows providers' key prefixes, private-key blocks, JSON web tokens, passwords in URLs, and long
-/// random values assigned to names such as `key`, `token` or `secret`. A secret that looks like
-/// ordinary words gets through. Line numbers are kept, valid JSON stays valid, and masking twice
-/// changes nothing more.
+/// It knows providers' key prefixes, private-key blocks, JSON web tokens, passwords in URLs, webhook
+/// addresses, and long random values given to names such as `key`, `token` or `secret`. A secret
+/// that looks like ordinary words gets through. Line numbers are kept, valid JSON stays valid, and
+/// masking twice changes nothing more.
 ///
 /// ```
 /// let masked = descartes_repo::mask_secrets("url = postgres://app:hunter2@db/main");
@@ -75,8 +119,11 @@ fn mask_once(text: &str) -> Option<String> {
     let keys = values(&PREFIXED, text).filter(|key| !is_name(key.as_str()));
     let passwords = values(&URL_PASSWORD, text).filter(|value| !is_placeholder(value.as_str()));
     let assigned =
-        values(&ASSIGNED, text).filter(|value| looks_random(value.as_str()) && !is_called(value));
-    let mut secrets: Vec<_> = keys.chain(passwords).chain(assigned).map(|m| m.range()).collect();
+        named(&ASSIGNED, text).filter(|value| looks_random(value.as_str()) && !is_called(value));
+    let literals = named(&LITERAL, text)
+        .filter(|value| looks_random(value.as_str()) || looks_scrambled(value.as_str()));
+    let found = keys.chain(passwords).chain(values(&WEBHOOK, text)).chain(assigned).chain(literals);
+    let mut secrets: Vec<_> = found.map(|secret| secret.range()).collect();
     secrets.extend(KEY_HEADER.find_iter(text).flat_map(|header| key_body(text, header.end())));
     if secrets.is_empty() {
         return None;
@@ -96,6 +143,16 @@ fn mask_once(text: &str) -> Option<String> {
 
 fn values<'a>(pattern: &'a Regex, text: &'a str) -> impl Iterator<Item = Match<'a>> {
     pattern.captures_iter(text).filter_map(|found| found.get(1))
+}
+
+/// As [`values`], where what was taken for one name's value may end in the next name.
+fn named<'a>(pattern: &'a Regex, text: &'a str) -> impl Iterator<Item = Match<'a>> {
+    /// Going back no further keeps the search linear.
+    const LONGEST_NAME: usize = 64;
+    let value_from = move |start| pattern.captures_at(text, start)?.get(1);
+    std::iter::successors(value_from(0), move |last| {
+        value_from(last.end() - last.len().min(LONGEST_NAME))
+    })
 }
 
 /// The lines of the private key that starts at `start`, however they are quoted or indented.
@@ -162,12 +219,25 @@ fn looks_random(value: &str) -> bool {
         is_inside && (is_hump || a.is_ascii_digit() != b.is_ascii_digit())
     };
     let switches = value.as_bytes().windows(2).filter(is_switch).count();
+    let bytes_per_switch = if is_mostly_words(value) { 3 } else { 5 };
+    switches >= 5 && switches * bytes_per_switch >= value.len()
+}
+
+/// A generated password, whose many sorts of symbol keep its letters and digits apart.
+fn looks_scrambled(value: &str) -> bool {
+    let symbols = "!@#$%^&*()+=?".chars().filter(|symbol| value.contains(*symbol));
+    symbols.count() >= 4
+        && value.contains(|c: char| c.is_ascii_digit())
+        && !is_mostly_words(value)
+        && !value.starts_with("$(")
+}
+
+fn is_mostly_words(value: &str) -> bool {
     let words = value.split(|c: char| !c.is_ascii_lowercase()).filter(|word| word.len() >= 3);
     // Each word counts with the capital or the separator before it.
     let in_words: usize = words
         .filter(|word| word.contains(['a', 'e', 'i', 'o', 'u']))
         .map(|word| word.len() + 1)
         .sum();
-    let bytes_per_switch = if in_words * 2 > value.len() { 3 } else { 5 };
-    switches >= 5 && switches * bytes_per_switch >= value.len()
+    in_words * 2 > value.len()
 }
