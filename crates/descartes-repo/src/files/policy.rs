@@ -7,6 +7,9 @@ use descartes_core::evidence::Origin;
 use super::ignores::{Ignores, is_repository};
 use super::{Kind, Tree};
 
+/// What parts the words of a file's name.
+const SEPARATORS: [char; 3] = ['.', '-', '_'];
+
 /// Why a file or folder is not read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Skip {
@@ -42,7 +45,8 @@ impl Tree<'_> {
     ) -> Option<Skip> {
         let lower = path.to_ascii_lowercase();
         let (folders, name) = lower.rsplit_once('/').unwrap_or(("", &lower));
-        let is_secret = if is_folder { is_secret_folder(name) } else { is_secret_file(name) };
+        let is_secret =
+            if is_folder { is_secret_folder(name) } else { is_secret_file(folders, name) };
         let is_filed_plan = || folders.split('/').any(is_plan_folder) || name.ends_with(".plan.md");
         if matches!(name, ".git" | ".hg" | ".svn" | ".jj") {
             Some(Skip::VersionControl)
@@ -74,24 +78,66 @@ fn is_secret_folder(name: &str) -> bool {
     matches!(name, ".ssh" | ".gnupg" | ".aws" | ".kube" | ".secrets")
 }
 
-#[rustfmt::skip]
-fn is_secret_file(name: &str) -> bool {
-    let is_template = || name.split(['.', '-', '_']).any(|word| {
-        matches!(word, "example" | "sample" | "template" | "tmpl" | "dist" | "schema")
+/// A backup of a secret file, or its variant for one stage, is as secret: `prod.env.bak`, `app.env.local`.
+fn is_secret_file(folders: &str, name: &str) -> bool {
+    let is_template =
+        |word| matches!(word, "example" | "sample" | "template" | "tmpl" | "dist" | "schema");
+    let folder = folders.rsplit('/').next().unwrap_or(folders);
+    let mut names = std::iter::successors(Some(name.trim_end_matches('~')), |name| {
+        let (original, suffix) = name.rsplit_once(SEPARATORS)?;
+        (is_backup(suffix) || is_stage(suffix)).then_some(original)
     });
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let is_environment = name.strip_prefix(".env").is_some_and(|rest| rest.starts_with(['.', '-', '_']));
-    let is_key_store = matches!(extension,
+    names.any(|name| is_key_store(name) || is_login(folder, name) || is_secret_data(name))
+        && !name.split(SEPARATORS).any(is_template)
+}
+
+fn is_backup(word: &str) -> bool {
+    matches!(word, "bak" | "backup" | "bkp" | "old" | "orig" | "save" | "copy" | "tmp" | "swp")
+        || word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+#[rustfmt::skip]
+fn is_stage(word: &str) -> bool {
+    matches!(word,
+        "prod" | "production" | "live" | "stage" | "staging" | "qa" | "test" | "dev" | "development"
+        | "local"
+    )
+}
+
+#[rustfmt::skip]
+fn is_key_store(name: &str) -> bool {
+    let is_environment = name.strip_prefix(".env").is_some_and(|rest| rest.starts_with(SEPARATORS));
+    is_environment || name.rsplit_once('.').is_some_and(|(_, extension)| matches!(extension,
         "env" | "envrc" | "pem" | "key" | "p8" | "p12" | "pfx" | "ppk" | "jks" | "keystore" | "kdbx"
         | "tfstate" | "tfvars" | "secret" | "secrets"
-    );
-    let is_login = matches!(name,
+    ))
+}
+
+/// Where a tool keeps what it signs in with.
+#[rustfmt::skip]
+fn is_login(folder: &str, name: &str) -> bool {
+    matches!(name,
         "id_rsa" | "id_dsa" | "id_ecdsa" | "id_ed25519" | ".netrc" | "_netrc" | ".npmrc" | ".pypirc"
-        | ".pgpass" | ".htpasswd" | ".git-credentials" | ".dockercfg" | ".dev.vars" | "kubeconfig"
-        | "terraform.tfstate.backup"
+        | ".pgpass" | ".htpasswd" | ".git-credentials" | ".dockercfg" | ".dockerconfigjson"
+        | ".dev.vars" | "kubeconfig" | ".vault-token" | ".s3cfg" | ".my.cnf"
+        | "application_default_credentials.json"
+    ) || matches!((folder, name),
+        (".docker", "config.json") | (".composer" | "containers", "auth.json") | ("gh", "hosts.yml")
+    )
+}
+
+/// `secrets.yaml`, `app.secrets.eu.json` or `prod-credentials.ini`, but neither source code nor a
+/// file that is only about secrets, such as `scan-secrets.yml`.
+#[rustfmt::skip]
+fn is_secret_data(name: &str) -> bool {
+    let name = name.trim_start_matches('.');
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let is_data = matches!(extension,
+        "" | "json" | "yaml" | "yml" | "toml" | "ini" | "txt" | "properties" | "conf" | "cfg" | "csv"
     );
-    let is_secret_data = matches!(extension, "" | "json" | "yaml" | "yml" | "toml" | "ini" | "txt")
-        && (matches!(stem.trim_start_matches('.'), "secrets" | "credentials")
-            || stem.starts_with("client_secret"));
-    (is_environment || is_key_store || is_login || is_secret_data) && !is_template()
+    let says_secret = |part: &str| {
+        let mut words = part.split(SEPARATORS).filter(|word| !is_stage(word) && !is_backup(word));
+        matches!((words.next(), words.next()), (Some("secrets" | "credentials"), None))
+    };
+    is_data && (stem.split('.').any(says_secret) || stem.starts_with("client_secret"))
 }

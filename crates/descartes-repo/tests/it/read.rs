@@ -17,6 +17,26 @@ fn every_spelling_of_a_path_gives_the_listed_name() {
 }
 
 #[test]
+fn variants_and_backups_of_secret_files_are_secret_but_source_files_are_not() {
+    let secret = "secrets.prod.yaml app.secrets.json prod-credentials.ini secrets.yml.orig \
+        prod.env.bak app.env.local .env~ server.key.2024-01-31 id_rsa_old terraform.tfstate.backup \
+        .docker/config.json ci/.docker/config.json.bak .config/gh/hosts.yml";
+    let evidence = "secrets.py secrets.prod.ts secrets.py.bak credentials_test.go config.env.js \
+        secrets.example.yaml prod.env.sample scan-secrets.yml docs/secrets.md .docker/Dockerfile \
+        config.json config.prod.yaml bin/env";
+    let project = Project::with(&[]);
+    for path in secret.split(' ') {
+        project.write(path, "needle");
+        assert!(project.refusal(path).contains("it is a secret file"), "{path}");
+    }
+    for path in evidence.split(' ') {
+        project.write(path, "needle");
+        assert!(project.sources.read(path).is_ok(), "{path}");
+    }
+    assert_eq!(project.count("needle", None).count, evidence.split(' ').count());
+}
+
+#[test]
 fn reads_counts_and_searches_agree_on_what_is_evidence() {
     let refused = [
         ("build/out.js", "ignored"),
