@@ -3,6 +3,7 @@
 mod guidance;
 mod shed;
 mod size;
+mod verdict;
 
 use descartes_core::{DoubtId, Report, Task, Verdict};
 use serde::Serialize;

@@ -148,7 +148,7 @@ fn retain_keys(value: &mut Value, keep: &impl Fn(&str) -> bool) {
     }
 }
 
-fn clip(value: &mut Value, limit: usize) {
+pub(super) fn clip(value: &mut Value, limit: usize) {
     match value {
         Value::String(text) => {
             if let Some((end, _)) = text.char_indices().nth(limit) {

@@ -1,5 +1,7 @@
 //! The verdict on JSON that a caller passes in.
 
+use descartes_core::Verdict;
+use descartes_engine::{Outcome, RESULT_CHARS};
 use serde_json::json;
 
 use crate::support::*;
@@ -44,4 +46,27 @@ async fn a_result_from_another_store_must_be_whole() {
 
     result["omitted"] = json!(["unexamined"]);
     assert!(!here.start().verdict_of(&result).await.unwrap().proceed);
+}
+
+#[test]
+fn a_long_verdict_fits_a_result_and_counts_what_it_leaves_out() {
+    let fitted = |count: usize, reason: &str| {
+        let mut verdict = Verdict::blocked("");
+        verdict.blocking_questions = vec![reason.to_owned(); count];
+        let result = Outcome::verdict_json(&verdict);
+        assert!(result.to_string().encode_utf16().count() <= RESULT_CHARS);
+        assert_eq!(result["proceed"], false);
+        serde_json::from_value::<Verdict>(result).unwrap().blocking_questions
+    };
+    for (count, reason) in
+        [(64, "x".repeat(900)), (64, "\u{1}🦀".repeat(900)), (20_000, "?".into())]
+    {
+        let reasons = fitted(count, &reason);
+        let (last, shown) = reasons.split_last().unwrap();
+        assert!(shown.len() >= 5);
+        assert_eq!(*last, format!("and {} more", count - shown.len()));
+    }
+    let long = "x".repeat(30_000);
+    assert_eq!(fitted(1, &long), [&*long]);
+    assert_eq!(fitted(2, &long), vec![format!("{}…", &long[..1000]); 2]);
 }

@@ -1,8 +1,9 @@
 //! `verdict`: whether to go ahead.
 
+use descartes_engine::Outcome;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Call, Response, Tool, respond};
 use crate::refusal::Refusal;
@@ -35,6 +36,6 @@ impl Tool for Verdict {
                 return Err(Refusal::of_field("run_id", problem));
             }
         };
-        respond(json!(verdict))
+        respond(Outcome::verdict_json(&verdict))
     }
 }
