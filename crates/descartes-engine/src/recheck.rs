@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use descartes_core::evidence::Origin;
+use descartes_core::evidence::{CONTEXT, Origin};
 use descartes_core::{Lapse, Receipt, Report, Verdict};
 use descartes_repo::Sources;
 use serde::Serialize;
@@ -23,7 +23,7 @@ pub struct Recheck {
     pub run_id: RunId,
     /// How many receipts were verified again, the lapsed ones included.
     pub checked: usize,
-    /// How many quote a web page or the plan itself, and so were passed over.
+    /// How many rest on a web page, the plan or the `context`, and so were passed over.
     pub passed_over: usize,
     /// The receipts that no longer hold. Lines that only moved still do.
     pub lapses: Vec<Lapse>,
@@ -123,11 +123,21 @@ impl Subject {
         Ok(stale)
     }
 
+    /// Only files can be read afresh. The stored copy of the `context` would always agree.
+    fn rests_on_files(&self, receipt: &Receipt) -> bool {
+        match receipt {
+            Receipt::Quote(it) => {
+                !matches!(it.origin, Origin::Web | Origin::Plan | Origin::Context)
+            }
+            Receipt::Search(it) => self.root.is_some() && it.within.as_deref() != Some(CONTEXT),
+            _ => true,
+        }
+    }
+
     fn recheck(&self, services: &Services, store: &Store) -> Result<Recheck, Error> {
-        let (passed_over, checked): (Vec<_>, Vec<_>) =
-            self.report.doubt_log.iter().flat_map(|entry| &entry.receipts).partition(|receipt| {
-                matches!(receipt, Receipt::Quote(it) if matches!(it.origin, Origin::Web | Origin::Plan))
-            });
+        let receipts = self.report.doubt_log.iter().flat_map(|entry| &entry.receipts);
+        let (checked, passed_over): (Vec<_>, Vec<_>) =
+            receipts.partition(|receipt| self.rests_on_files(receipt));
         let repository = self.root.as_deref().map(|root| services.repository(root)).transpose()?;
         let mut sources = Sources::new(repository).with_context(store.context(&self.id)?);
         if let Some(file) = &self.plan_file {

@@ -3,6 +3,7 @@
 use std::fs;
 
 use descartes_engine::{Caller, Descartes, DoubtRequest, Error, Forget, RUN_DAYS};
+use serde_json::json;
 
 use crate::support::*;
 
@@ -113,4 +114,22 @@ async fn an_approval_whose_repository_is_gone_does_not_proceed() {
     assert!(descartes.recheck(Some(run.run_id()), None).await.is_err());
     let verdict = descartes.verdict(run.run_id()).await.unwrap();
     assert!(verdict.blocking_questions[0].contains("could not be rechecked"), "{verdict:?}");
+}
+
+#[tokio::test]
+async fn receipts_from_the_context_are_passed_over() {
+    const LOG: &str = "The client gave up after three retries.";
+    let project = Project::new();
+    let descartes = project.start();
+    let mut request = DoubtRequest::plan(PLAN);
+    request.context = LOG.into();
+    let begun = descartes.doubt(request, &Caller::mcp()).await.unwrap();
+    let mut reply = refutation();
+    let citations = reply["doubts"][0]["answer"]["citations"].as_array_mut().unwrap();
+    citations.push(json!({"source": "context", "quote": LOG}));
+    citations.push(json!({"search": "gave up", "in": "context", "count": 1}));
+    finish(&descartes, step(&descartes, &begun, reply).await).await;
+
+    let recheck = descartes.recheck(None, None).await.unwrap();
+    assert_eq!((recheck.checked, recheck.passed_over, recheck.holds()), (1, 2, true));
 }
