@@ -20,12 +20,23 @@ impl Input {
     /// The text, in whatever encoding it was saved. `what` names it in errors.
     pub(crate) fn read(&self, what: &str, limit: usize) -> Result<String> {
         let bytes = self.bytes(limit as u64 + 1).map_err(|cause| {
-            anyhow!("cannot read the {what} from {self}: {cause}; name a readable file")
+            anyhow!("cannot read the {what} from {self}: {cause}; {}", self.remedy(what))
         })?;
         let mib = limit >> 20;
         ensure!(bytes.len() <= limit, "{self} is past the {what} limit of {mib} MiB: pass less");
         descartes_repo::decode(&bytes)
             .map_err(|cause| anyhow!("cannot read the {what} from {self}: {cause}"))
+    }
+
+    /// Several words that name no file are most likely the text itself.
+    fn remedy(&self, what: &str) -> &'static str {
+        let is_text = matches!(self, Self::File(path)
+            if path.to_string_lossy().contains(char::is_whitespace) && !path.exists());
+        match (is_text, what) {
+            (true, "plan") => "name a file, or give the text itself to `descartes doubt --prompt`",
+            (true, _) => "name a file, or give `-` and pipe the text itself in",
+            (false, _) => "name a readable file",
+        }
     }
 
     fn bytes(&self, most: u64) -> io::Result<Vec<u8>> {

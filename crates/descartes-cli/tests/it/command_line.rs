@@ -124,6 +124,9 @@ fn a_wrong_call_exits_with_2_and_names_its_fault() {
     for (input, args, expected) in [
         ("", &["doubt"][..], "<PLAN>"),
         ("", &["doubt", "absent.md"], "absent.md"),
+        ("", &["doubt", "add retries to the client"], "--prompt"),
+        ("", &["doubt", &"too long for a name ".repeat(20)], "--prompt"),
+        ("", &["doubt", "plan.md", "--context", "it timed out"], "pipe the text"),
         (" \n", &["doubt", "-"], "empty"),
         (&"x".repeat((1 << 20) + 1), &["doubt", "-"], "1 MiB"),
         (PLAN, &["doubt", "-", "--context", "-"], "only once"),
