@@ -5,6 +5,9 @@ use std::io::Write;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use descartes_engine::{Caller, Descartes, Settings};
+use tokio::runtime::Runtime;
+
 use super::*;
 use crate::project::revised_plan;
 
@@ -18,6 +21,7 @@ struct Killer<'a> {
     /// How long each command last took when it was left alone.
     spans: HashMap<String, Duration>,
     kills: usize,
+    runtime: Runtime,
 }
 
 impl Killer<'_> {
@@ -43,13 +47,23 @@ impl Killer<'_> {
         result
     }
 
+    /// What `step` finds on opening the store afresh. A process for this would cost more than a kill.
+    fn stored(&self, id: &str) -> Value {
+        let (store, root) = (self.project.store(), self.project.path(""));
+        let folders = [("HOME", &store), ("DESCARTES_HOME", &store), ("DESCARTES_ROOT", &root)];
+        let vars = folders.map(|(name, folder)| (name, folder.display().to_string()));
+        let descartes = Descartes::new(Settings::from_vars(vars));
+        let (id, caller) = (id.parse().unwrap(), Caller::command_line());
+        self.runtime.block_on(descartes.step(&id, Vec::new(), &caller)).unwrap().to_full_json()
+    }
+
     /// Takes one run from its start to its approval, and returns the approval.
     fn complete_run(&mut self, subject: &str) -> Value {
         let started = std::iter::repeat_with(|| self.attempt("", START)).flatten().next().unwrap();
         let (id, first_task) = (run_id(&started), &started["next"]["tasks"][0]["id"]);
         let (mut replied, mut answered) = (Vec::new(), Vec::new());
         loop {
-            let now = call(self.project, "", &["step", id]);
+            let now = self.stored(id);
             let (task, question) = (&now["next"]["tasks"][0]["id"], &now["questions"][0]["id"]);
             assert!(!replied.contains(task), "the reply to task {task} was lost");
             assert!(!answered.contains(question), "the answer to doubt {question} was lost");
@@ -73,7 +87,8 @@ impl Killer<'_> {
 fn no_acknowledged_reply_or_answer_is_lost_and_every_run_goes_on() {
     let project = Project::new();
     let random = fastrand::Rng::with_seed(1637);
-    let mut killer = Killer { project: &project, random, spans: HashMap::new(), kills: 0 };
+    let runtime = Runtime::new().unwrap();
+    let mut killer = Killer { project: &project, random, spans: HashMap::new(), kills: 0, runtime };
     let mut runs = 0;
     while killer.kills < KILLS {
         runs += 1;
@@ -88,7 +103,7 @@ fn no_acknowledged_reply_or_answer_is_lost_and_every_run_goes_on() {
     // A start that was killed may have left a run whose id nobody heard.
     for run in items(&call(&project, "", &["runs"])["runs"]) {
         if run["finished"] == false {
-            assert_eq!(call(&project, "", &["step", run_id(run)])["state"], "needs_replies");
+            assert_eq!(killer.stored(run_id(run))["state"], "needs_replies");
         }
     }
 }
