@@ -47,7 +47,8 @@ async fn the_store_of_the_first_release_opens_whole() {
         log,
         [(Status::Refuted, found), (Status::Confirmed, found), (Status::Answered, decided)]
     );
-    assert_eq!(descartes.recheck(Some(&finished.run_id), None).await.unwrap().checked, 2);
+    let recheck = descartes.recheck(Some(&finished.run_id), None).await.unwrap();
+    assert_eq!((recheck.checked, recheck.passed_over, recheck.holds()), (1, 1, true));
     assert!(descartes.verdict(&finished.run_id).await.unwrap().proceed);
 
     let memory = descartes.memory(None).await.unwrap();
