@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::Services;
 use super::responder::Responder;
 use crate::Error;
-use crate::run::{Account, Run};
+use crate::run::Run;
 
 /// How often to look in on a run that another process is driving.
 const POLL: Duration = Duration::from_millis(50);
@@ -67,7 +67,7 @@ pub(super) async fn drive(
             cancel.run_until_cancelled(arrivals(&mut in_flight)).await.unwrap_or(Ok(Vec::new()))?
         };
 
-        let spent = Account::from(responder.meter.take());
+        let spent = responder.take_account();
         run = services
             .blocking(move |services| {
                 run.take_replies(&services.store, &replies, &spent)?;

@@ -11,6 +11,7 @@ use descartes_core::Audience;
 use tokio::sync::Semaphore;
 
 use super::sampling::Bounded;
+use crate::mask::Mask;
 use crate::{Engine, Error, Provider, Settings};
 
 /// An engine's models, by seat. Empty when the program calls none.
@@ -38,14 +39,15 @@ impl Models {
         }
     }
 
+    /// The names are stored and shown, so a key that was set as one by mistake is masked.
     pub(crate) fn audience(&self, engine: Engine, settings: &Settings) -> Result<Audience, Error> {
         Ok(match engine {
             Engine::HostAgent => Audience::Agent,
             Engine::TemplateFallback => Audience::Nobody,
             Engine::ClaudeSampling => Audience::Models(vec!["the client's model".into()]),
             _ => {
-                let seats = self.seats(engine, settings, None)?;
-                Audience::Models(seats.iter().map(|seat| seat.model()).collect())
+                let (seats, mask) = (self.seats(engine, settings, None)?, Mask::new(settings));
+                Audience::Models(seats.iter().map(|seat| mask.text(&seat.model())).collect())
             }
         })
     }
@@ -111,7 +113,7 @@ impl Models {
             }
             Engine::HostAgent | Engine::TemplateFallback => Ok(Seats::new()),
         };
-        seats.map_err(|cause| cannot_start(cause.to_string()))
+        seats.map_err(|cause| cannot_start(Mask::new(settings).text(&cause.to_string())))
     }
 }
 

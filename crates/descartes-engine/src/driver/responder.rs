@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use descartes_backends::{Chat, Meter, Reasoner};
 use descartes_core::evidence::{Lookup, Origin, Query, Realm};
-use descartes_core::{Failure, Prompt, Reply, Request, Task};
+use descartes_core::{Audience, Failure, Prompt, Reply, Request, Task};
 use descartes_repo::Sources;
-use tokio::sync::Semaphore;
 
 use super::Services;
 use super::models::Seats;
-use crate::run::Run;
+use crate::run::{Account, Run};
 use crate::{Error, memory};
 
 pub(super) struct Responder {
@@ -19,9 +18,7 @@ pub(super) struct Responder {
     run: Arc<Run>,
     seats: Seats,
     sources: Arc<Sources>,
-    /// A lookup that has started cannot be stopped, so the rest wait here, where they can be.
-    lookups: Semaphore,
-    pub(super) meter: Meter,
+    meter: Meter,
 }
 
 impl Responder {
@@ -36,7 +33,6 @@ impl Responder {
             run: Arc::clone(&run),
             seats,
             sources: Arc::new(services.blocking(move |services| services.sources(&run)).await?),
-            lookups: Semaphore::new(services.settings.concurrency.max(1)),
             meter: Meter::default(),
             services: Arc::clone(services),
         })
@@ -50,6 +46,15 @@ impl Responder {
         reply.unwrap_or_else(|failure| {
             Reply::Failed(Failure::new(self.services.mask.text(&failure.to_string())))
         })
+    }
+
+    /// What was spent since the last call. Its warnings name models, and a name may be a key.
+    pub(super) fn take_account(&self) -> Account {
+        let mut metered = self.meter.take();
+        for warning in &mut metered.warnings {
+            *warning = self.services.mask.text(warning);
+        }
+        metered.into()
     }
 
     async fn look_up(&self, lookup: Lookup) -> Result<Reply, Failure> {
@@ -71,7 +76,7 @@ impl Responder {
     }
 
     async fn look_up_locally(&self, lookup: Lookup) -> Result<Reply, Failure> {
-        let _turn = self.lookups.acquire().await;
+        let _turn = self.services.lookups.acquire().await;
         let (run, sources) = (Arc::clone(&self.run), Arc::clone(&self.sources));
         let answer = move |services: &Services| {
             let remembered = memory::answer(services, &run, &lookup);
@@ -87,6 +92,7 @@ impl Responder {
         })?;
         let complete = async |chat: &Chat| {
             let text = model.complete(chat, &self.meter).await.map_err(Failure::new)?;
+            self.warn_of_stand_in(task.seat(), &model.model());
             Ok::<_, Failure>(self.services.mask.reply(text))
         };
 
@@ -104,5 +110,18 @@ impl Responder {
             ))
         })?;
         Ok(second)
+    }
+
+    /// A panel's seats keep the names that they began with, though a spare or a change of settings
+    /// may have put another model in one.
+    fn warn_of_stand_in(&self, seat: usize, speaker: &str) {
+        if let Audience::Models(names) = self.run.setup().brief.audience()
+            && let Some(name) = names.get(seat).filter(|_| names.len() > 1)
+            && *name != self.services.mask.text(speaker)
+        {
+            self.meter.warn(format!(
+                "{speaker} now speaks under the name {name} in this run's votes and `sides`."
+            ));
+        }
     }
 }

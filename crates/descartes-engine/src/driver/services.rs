@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use descartes_repo::{Repository, Sources, UserPaths};
+use tokio::sync::Semaphore;
 
 use super::models::Models;
 use super::web::Web;
@@ -16,23 +17,33 @@ use crate::{Error, Settings};
 /// How many repositories keep their index in memory.
 const REPOSITORIES: usize = 4;
 
+/// The threads that lookups leave free, so that a long search never holds up a write or a report.
+const OTHER_THREADS: usize = 4;
+
 pub(crate) struct Services {
     pub(crate) settings: Settings,
     pub(crate) mask: Mask,
     pub(crate) models: Models,
     pub(crate) store: Store,
     pub(crate) web: Web,
+    /// A lookup that has started cannot be stopped, so the rest wait here, where they can be.
+    pub(super) lookups: Semaphore,
+    /// Each thread has caches of its own, so a burst of runs must not start one for every job.
+    threads: Semaphore,
     /// The most recently used comes first.
     repositories: Mutex<VecDeque<(PathBuf, Repository)>>,
 }
 
 impl Services {
     pub(crate) fn new(settings: Settings) -> Self {
+        let lookups = settings.concurrency.max(1);
         Self {
             mask: Mask::new(&settings),
             models: Models::new(&settings),
             store: Store::new(settings.home.clone()),
             web: Web::new(&settings),
+            lookups: Semaphore::new(lookups),
+            threads: Semaphore::new(lookups + OTHER_THREADS),
             repositories: Mutex::default(),
             settings,
         }
@@ -43,6 +54,7 @@ impl Services {
         self: &Arc<Self>,
         work: impl FnOnce(&Self) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
+        let _turn = self.threads.acquire().await;
         let services = Arc::clone(self);
         tokio::task::spawn_blocking(move || work(&services)).await?
     }

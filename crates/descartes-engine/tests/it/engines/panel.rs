@@ -63,6 +63,8 @@ async fn a_spare_takes_a_retired_model_s_seat() {
     let report = run("ash,birch,cedar,elm", votes).await;
     assert!(report.verdict().proceed);
     assert!(report.warnings.iter().any(|text| text.contains("cedar") && text.contains("elm")));
+    let stand_ins = Vec::from_iter(report.warnings.iter().filter(|text| text.contains("speaks")));
+    assert_eq!(stand_ins, ["elm now speaks under the name cedar in this run's votes and `sides`."]);
 }
 
 #[tokio::test]

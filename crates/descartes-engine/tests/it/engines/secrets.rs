@@ -48,6 +48,39 @@ async fn a_key_that_a_provider_echoes_reaches_no_result_or_store() {
 }
 
 #[tokio::test]
+async fn a_key_that_is_set_as_a_model_s_name_reaches_no_result_or_store() {
+    let shaped = format!("sk-{}", "a1B2".repeat(8));
+    for (key, is_served) in [(KEY, true), (KEY, false), (&*shaped, true), (&*shaped, false)] {
+        let answer = citing("CONFIRMED", "src/http.rs", "const MAX_RETRIES: u32 = 3;");
+        let doubt = doubt("code", "Are retries bounded?", "Retries have a maximum.");
+        let (member, name) = (model(doubt, move |_: &Request| answer.clone()), key.to_owned());
+        let server = serve(move |request: &Request| {
+            let is_known = is_served || body(request)["model"] != name;
+            if is_known { member(request) } else { ResponseTemplate::new(404) }
+        })
+        .await;
+        let (url, panel) = (format!("{}/v1", server.uri()), format!("ash,{key},birch,elm"));
+        for engine in ["fireworks", "openrouter", "openai"] {
+            let vars = [
+                ("DESCARTES_ENGINE", engine),
+                ("DESCARTES_BASE_URL", &url),
+                ("FIREWORKS_API_KEY", "fireworks-key"),
+                ("OPENROUTER_API_KEY", "openrouter-key"),
+                ("ANTHROPIC_API_KEY", KEY),
+                ("DESCARTES_PANEL_MODELS", &panel),
+                ("OPENROUTER_MODEL", key),
+                ("DESCARTES_MODEL", key),
+            ];
+            let project = Project::new();
+            let descartes = start_at(&project, &server, &vars);
+            let (result, store) = (begin(&descartes).await.to_full_json(), stored(&project));
+            assert!(!result.to_string().contains(key), "{result}");
+            assert!(store.contains("[masked]") && !store.contains(key), "{engine}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn one_provider_s_key_is_not_passed_to_another() {
     let server = serve_exa(page(&format!("{ANSWER} Sign in with {KEY}."))).await;
     let doubt = doubt("world", &format!("{QUESTION} For {KEY}."), "A Quillbase row holds 2 MB.");
