@@ -1,5 +1,6 @@
 //! The two ways to name a place in a package: `dep:PACKAGE@VERSION/PATH`, and its real path.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -38,7 +39,25 @@ impl Dependencies<'_> {
         let known = cuts.iter().rfind(|((name, _), _)| self.packages.named(name).next().is_some());
         let unknown = || Unavailable::Unknown(address.to_owned());
         let ((name, version), path) = known.or(cuts.first()).ok_or_else(unknown)?;
-        Ok((self.locate(name, *version)?, (*path).to_owned()))
+        match self.locate(name, *version) {
+            Err(why @ Unavailable::Unknown(_)) => {
+                let owner = self.owner_of_module(name).ok_or(why)?;
+                let package = self.locate_in(Ecosystem::Python, &owner, *version)?;
+                let is_from_root = path.is_empty() || path.split(['/', '.']).next() == Some(name);
+                let path = if is_from_root { (*path).to_owned() } else { format!("{name}/{path}") };
+                Ok((package, path))
+            }
+            found => Ok((found?, (*path).to_owned())),
+        }
+    }
+
+    /// The package that Python imports as `module`, such as PyYAML for `yaml`. A namespace that
+    /// several packages share has no owner, since a count over one of them would miss the others.
+    fn owner_of_module(&self, module: &str) -> Option<String> {
+        let packages = self.sites.iter().flat_map(|site| site_packages::installed(site, |_| true));
+        let owners = packages.filter(|package| package.modules().contains(&module));
+        let mut owners: BTreeSet<_> = owners.map(|package| package.name).collect();
+        owners.pop_first().filter(|_| owners.is_empty())
     }
 
     /// The path only says which package to look up. The text is read from where that is found.

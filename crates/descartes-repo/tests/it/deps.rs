@@ -231,6 +231,20 @@ fn a_python_package_is_the_files_that_it_installed() {
 }
 
 #[test]
+fn a_python_package_goes_by_its_import_name_unless_others_share_that() {
+    let project = Project::with(&[("requirements.txt", "pyyaml==6.0\ncloud-queue\n")]);
+    project.install_wheel("PyYAML-6.0", &[("aid/loader.py", ""), ("yaml/loader.py", "safe_load")]);
+    project.install_wheel("cloud_queue-1.0", &[("cloud/queue.py", "def push():")]);
+    project.install_wheel("cloud_store-1.0", &[("cloud/store.py", "def put():")]);
+    for cited in ["dep:yaml/loader.py", "dep:yaml/yaml/loader.py", "dep:yaml@6.0/loader.py"] {
+        assert_eq!(project.source_of(cited), "dep:pyyaml@6.0/yaml/loader.py");
+    }
+    assert_eq!(project.count("safe_load", Some("dep:yaml")).count, 1);
+    assert!(project.refusal("dep:yaml@5.4/loader.py").contains("not at 5.4"));
+    assert!(project.count_refusal("put", "dep:cloud").contains("names the package `cloud`"));
+}
+
+#[test]
 fn a_go_module_is_read_from_the_module_cache() {
     let cached = "go/example.com/!acme/queue/v2@v2.3.0/sub/push.go";
     let home = Project::with(&[
