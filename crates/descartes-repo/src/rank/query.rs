@@ -10,6 +10,8 @@ use super::vocabulary::{Term, Vocabulary};
 /// What a term counts for in the body of a report, against one in its title.
 const PROSE_STRESS: f32 = 0.25;
 const PASTED_STRESS: f32 = 0.05;
+/// Longer prose or pasted text counts for no more than this many terms, so the title is still heard.
+const BODY_TERMS: f32 = 60.0;
 
 /// One distinct term of a query.
 pub(super) struct Wanted {
@@ -51,11 +53,13 @@ impl Query {
             roles: if body.is_empty() { Role::asked_for(&head) } else { Vec::new() },
         };
         Vocabulary::with(|vocabulary| {
-            let body = body
-                .lines()
-                .map(|line| (line, if is_prose(line) { PROSE_STRESS } else { PASTED_STRESS }));
-            for (line, stress) in head.lines().map(|line| (line, 1.0)).chain(body) {
-                query.add(line, stress, vocabulary);
+            head.lines().for_each(|line| query.add(line, 1.0, vocabulary));
+            let (prose, pasted): (Vec<_>, Vec<_>) = body.lines().partition(|line| is_prose(line));
+            for (lines, stress) in [(prose, PROSE_STRESS), (pasted, PASTED_STRESS)] {
+                let mut len = 0.0;
+                lines.iter().for_each(|line| vocabulary.terms(line, |_| len += 1.0));
+                let stress = stress * BODY_TERMS / BODY_TERMS.max(len);
+                lines.iter().for_each(|line| query.add(line, stress, vocabulary));
             }
             for name in names(&text) {
                 if let Some(at) = vocabulary.name(name).and_then(|term| query.position(term)) {

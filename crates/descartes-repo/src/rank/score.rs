@@ -65,8 +65,7 @@ impl<'a> Scorer<'a> {
                 wanted.stress * weight * rarity(holders.fields[field as usize])
             }),
         });
-        let total_len: usize = candidates.iter().map(|text| text.terms().len).sum();
-        let mean_len = (total_len as f32 / total).max(1.0);
+        let mean_len = mean_len(candidates);
         let scorer = Self { query, worths: worths.collect(), unique: rarity(1), mean_len };
         let texts = candidates.par_iter().zip(&shared);
         let scores = texts.map(|(text, shared)| scorer.score(text.path(), text.terms(), shared));
@@ -102,6 +101,16 @@ impl<'a> Scorer<'a> {
     }
 }
 
+/// The usual length of source code, which a mass of small fixtures or long translations must not
+/// move. Where there is no source, that of all texts.
+fn mean_len(candidates: &[Candidate<'_>]) -> f32 {
+    let texts = candidates.iter().map(Candidate::terms);
+    let has_source = texts.clone().any(|terms| terms.role == Role::Source);
+    let texts = texts.filter(|terms| terms.role == Role::Source || !has_source);
+    let (count, len) = texts.fold((0, 0), |(count, len), terms| (count + 1, len + terms.len));
+    (len as f32 / count as f32).max(1.0)
+}
+
 /// What a term counts for in `field`, where a mention counts for 1.
 fn field_weight(field: Field, wanted: &Wanted, query: &Query) -> f32 {
     match field {
@@ -109,9 +118,8 @@ fn field_weight(field: Field, wanted: &Wanted, query: &Query) -> f32 {
         Field::Definition if wanted.is_name && !query.is_report => 2.0,
         Field::Definition if wanted.is_name => 0.7,
         Field::Definition => 0.1,
-        Field::DefinitionPart => 0.15,
-        Field::Folder => 0.5,
-        Field::FileName => 1.0,
+        Field::DefinitionPart => 0.3,
+        Field::Folder | Field::FileName => 1.0,
     }
 }
 

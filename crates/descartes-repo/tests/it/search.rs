@@ -175,3 +175,16 @@ fn the_title_of_a_report_outweighs_what_is_pasted_below() {
     let report = format!("Rolling fails in my tests\n\n{versions}");
     assert_eq!(project.ranking(&report)[0], "b.py");
 }
+
+#[test]
+fn a_long_paste_counts_for_no_more_than_a_short_one() {
+    let project = Project::with(&[("a.py", "def expire(session):")]);
+    for lines in [100, 3000] {
+        let dump: String = (10..10 + lines).map(|n| format!("    {n},\n")).collect();
+        project.write("b.py", &dump);
+        assert_eq!(
+            project.ranking(&format!("Sessions never expire\n{dump}"))[..2],
+            ["a.py", "b.py"]
+        );
+    }
+}

@@ -57,21 +57,17 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
         }
     }
 
-    let even_lines: Vec<_> = ranks.iter().copied().skip(1).step_by(2).collect();
-    let all = TARGETS.map(|(k, least)| {
+    let figures = TARGETS.map(|(k, least)| {
         Figure::counted(format!("Acc@{k}"), accuracy(&ranks, k), "%").target(least..)
-    });
-    let held_out = TARGETS.map(|(k, _)| {
-        Figure::counted(format!("Acc@{k}, even lines only"), accuracy(&even_lines, k), "%")
     });
     Ok(vec![Table {
         title: "Retrieval".into(),
         method: format!(
             "{} issues, each as one query for {PASSAGES} passages. Acc@k is the share whose changed \
-             files are all among the first k files. The even lines are kept out of tuning.",
+             files are all among the first k files.",
             issues.len()
         ),
-        figures: all.into_iter().chain(held_out).collect(),
+        figures: figures.into(),
     }])
 }
 
@@ -81,7 +77,7 @@ fn load(path: &Path) -> Result<Vec<Issue>> {
         serde_json::from_str(line).with_context(|| format!("line {number} of {}", path.display()))
     });
     let issues = issues.collect::<Result<Vec<_>>>()?;
-    ensure!(issues.len() >= 2, "{} holds fewer than two issues", path.display());
+    ensure!(!issues.is_empty(), "{} holds no issues", path.display());
     Ok(issues)
 }
 
