@@ -4,11 +4,13 @@
 //! kind of name weighs the two. A name is missing only if both are sure.
 
 mod dependencies;
+mod finder;
 mod layout;
 mod manifests;
 mod needles;
 mod paths;
 mod plan;
+mod repeats;
 mod scan;
 mod scripts;
 mod similar;
@@ -53,8 +55,9 @@ pub(crate) fn check(
             dependencies.judge(claim, package, version.as_deref())
         }
     };
-    let mut findings: Vec<_> =
-        plan.claims.par_iter().filter_map(judge).filter(shows_no_secret).collect();
+    let judged = plan.claims.par_iter().filter_map(|claim| Some((claim, judge(claim)?)));
+    let mut findings =
+        repeats::merge(judged.filter(|(_, finding)| shows_no_secret(finding)).collect());
     findings.sort_by_key(|finding| finding.line);
     Ok(findings)
 }

@@ -60,13 +60,22 @@ pub(super) fn spellings(kind: Kind, word: &str) -> Vec<String> {
 
 /// The two ends of a name whose kin no declaration would turn up.
 fn probes(claim: &Claim, word: &str) -> Vec<String> {
-    const PROBE_BYTES: usize = 6;
+    const SHORTEST: usize = 4;
+    const LONGEST: usize = 6;
     let is_undeclared =
         matches!(claim.kind, Kind::Flag | Kind::ConfigKey | Kind::EnvVar | Kind::Constant);
     if !is_undeclared || claim.is_created || !word.is_ascii() {
         return Vec::new();
     }
-    let written = if claim.kind == Kind::Flag { format!("--{word}") } else { word.to_owned() };
-    let Some(last) = written.len().checked_sub(PROBE_BYTES) else { return Vec::new() };
-    vec![written[..PROBE_BYTES].to_owned(), written[last..].to_owned()]
+    let forms = match claim.kind {
+        Kind::Flag => vec![format!("--{word}"), word.to_owned(), word.replace('-', "_")],
+        _ => vec![word.to_owned()],
+    };
+    let ends = |form: &String| {
+        // One slip cannot spoil both halves.
+        let len = (form.len() / 2).clamp(SHORTEST, LONGEST);
+        let last = form.len().checked_sub(len)?;
+        Some([form[..len].to_owned(), form[last..].to_owned()])
+    };
+    forms.iter().filter(|form| form.len() >= LONGEST).filter_map(ends).flatten().collect()
 }

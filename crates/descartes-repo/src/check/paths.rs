@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::Facts;
 use super::layout::{ancestors, endings, parent, stem};
-use super::plan::{Claim, Name, Reliance, is_file_name};
+use super::plan::{Claim, Mention, Name, Reliance, is_file_name, may_be_member};
 use super::similar::{self, Lexicon, Likeness};
 use super::syntax::{self, extension, file_name};
 
@@ -89,8 +89,8 @@ impl<'a> Paths<'a> {
         if !is_file && !is_rooted && (likeness < Some(Likeness::Near) || top.is_some()) {
             return None;
         }
-        let is_made_by_code =
-            !is_source && (!is_rooted || (guess.is_none() && claim.reliance < Reliance::Edits));
+        let is_made_by_code = (!is_source || (may_be_member(path) && guess.is_none()))
+            && (!is_rooted || (guess.is_none() && claim.reliance < Reliance::Edits));
         if let Some(place) = trace.best().filter(|_| is_made_by_code) {
             return Some(
                 claim
@@ -120,7 +120,7 @@ impl<'a> Paths<'a> {
             Reliance::Calls if may_be_new => likeness == Some(Likeness::Close),
             Reliance::Calls if is_test(path) => likeness >= Some(Likeness::Near),
             Reliance::Calls => is_file && (is_source || likeness.is_some()),
-            Reliance::Leans => {
+            Reliance::Leans | Reliance::Adopts => {
                 is_file
                     && !may_be_new
                     && (likeness >= Some(Likeness::Near) || (is_unannounced && likeness.is_some()))
@@ -140,7 +140,8 @@ impl<'a> Paths<'a> {
         } else {
             let is_telling = likeness.is_some()
                 || claim.reliance >= Reliance::Leans
-                || (is_ours && is_file && claim.reliance == Reliance::Named);
+                || (is_ours && is_file && claim.reliance == Reliance::Named)
+                || (is_file && (is_ours || is_source) && claim.is_supposed());
             is_telling
                 .then(|| claim.unsure(format!("{why}; it may be new or elsewhere"), suggestion))
         }
@@ -178,14 +179,20 @@ impl<'a> Paths<'a> {
     fn found(&self, claim: &Claim, path: &str, real: &str) -> Reference {
         let layout = self.facts.layout;
         let is_only = path == real || layout.named(file_name(path)).len() == 1;
+        let unsure_at = |mention: &Mention, why: String| {
+            let mut finding = claim.unsure(why, None);
+            (finding.reference, finding.line) = (mention.written.clone(), mention.line);
+            finding
+        };
+        if let Some(mention) = claim.called_new.as_ref().filter(|_| layout.file(real).is_some()) {
+            return unsure_at(mention, "the plan creates it, but it exists already".to_owned());
+        }
         // A line just past the end marks where to add, and earlier steps may lengthen the file.
         if let Some((mention, cited)) =
             claim.citation.as_ref().filter(|_| is_only && !claim.is_created)
             && let Some(lines) = layout.line_count(real).filter(|lines| *cited > lines + 1)
         {
-            let mut finding = claim.unsure(format!("{real} ends at line {lines}"), None);
-            (finding.reference, finding.line) = (mention.written.clone(), mention.line);
-            return finding;
+            return unsure_at(mention, format!("{real} ends at line {lines}"));
         }
         claim.finding(Presence::Found, format!("at {real}"))
     }

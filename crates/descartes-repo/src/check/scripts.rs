@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::Facts;
 use super::manifests::Manifests;
 use super::plan::{Claim, Name, Reliance, Runner};
-use super::similar::Lexicon;
+use super::similar;
 
 const RUNNERS: [Runner; 3] = [Runner::Package, Runner::Make, Runner::Just];
 
@@ -69,8 +69,7 @@ impl<'a> Scripts<'a> {
         let books: Vec<_> =
             books.into_iter().filter(|(_, book)| !book.manifests.files.is_empty()).collect();
         let names = books.iter().flat_map(|(_, book)| book.scripts.keys().map(String::as_str));
-        let suggestion = Lexicon::new(names.take(500), [word].into_iter())
-            .likest(word, |_| true)
+        let suggestion = similar::likest(word, names.take(500).map(|name| (name, name)))
             .map(|(real, _)| real.to_owned());
         let is_relied_on = claim.reliance >= Reliance::Calls && !self.denied.contains(word);
         Some(match books[..] {

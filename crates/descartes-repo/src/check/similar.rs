@@ -57,7 +57,14 @@ fn is_same_word(a: &str, b: &str) -> bool {
         return false;
     }
     let slips = if short.len() >= 8 { 2 } else { usize::from(long.len() >= 4) };
-    (short.len() >= 3 && long.starts_with(short))
+    // Short words differ by one letter all the time, so only a lost or misplaced letter counts.
+    let is_garbled = long.len() == 3
+        && short.len() >= 2
+        && short.bytes().next() == long.bytes().next()
+        && short.chars().all(|letter| long.contains(letter))
+        && strsim::osa_distance(a, b) == 1;
+    is_garbled
+        || (short.len() >= 3 && long.starts_with(short))
         || (long.len() - short.len() <= slips && strsim::osa_distance(a, b) <= slips)
         || SYNONYMS
             .iter()

@@ -8,13 +8,15 @@ use rustc_hash::FxHashSet;
 use super::Facts;
 use super::layout::{parent, stem};
 use super::needles::spellings;
-use super::plan::{Claim, Name, Reliance};
+use super::plan::{Claim, Hedge, Name, Reliance};
 use super::similar::{Lexicon, Likeness};
 use super::survey::{Place, Trace, is_changelog};
 use super::syntax;
 
 /// How many lines of a plan may lie between "update X" and the code that shows the result.
 const REACH_OF_STEP: usize = 25;
+
+const NEW_OR_SLIP: &str = "new, or a slip for a name that exists";
 
 fn word_of(claim: &Claim) -> Option<&str> {
     match &claim.name {
@@ -39,7 +41,7 @@ impl<'a> Symbols<'a> {
         };
         let named = words(|_| true);
         let is_settled = |claim: &Claim| {
-            claim.is_created
+            (claim.is_created && claim.reliance < Reliance::Leans)
                 || (claim.reliance == Reliance::Incidental
                     && word_of(claim).is_some_and(|word| facts.plan.declared.contains_key(word)))
         };
@@ -200,10 +202,16 @@ impl<'a> Symbols<'a> {
     fn absent(&self, claim: &Claim, owners: &[String], word: &str) -> Option<Reference> {
         let Facts { survey, layout, plan } = self.facts;
         let is_incidental = claim.reliance == Reliance::Incidental;
-        if self.created.contains(word) || (is_incidental && plan.declared.contains_key(word)) {
+        let is_created = self.created.contains(word);
+        if (is_created && claim.reliance < Reliance::Leans)
+            || (is_incidental && plan.declared.contains_key(word))
+        {
             return (!is_incidental).then(|| claim.planned());
         }
         let is_flag = claim.kind == Kind::Flag;
+        if is_flag && !is_created && plan.foreign_flags.contains(word) {
+            return None;
+        }
         let admits = |name: &str| name.starts_with("--") == is_flag && style(name) == style(word);
         let is_compound = syntax::words(word).len() > 1;
         let guess = self
@@ -221,7 +229,24 @@ impl<'a> Symbols<'a> {
         let likeness = likeness.map(|likeness| {
             if is_mere_part && likeness == Likeness::Near { Likeness::Loose } else { likeness }
         });
-        let suggestion = guess.map(|(real, _)| real.to_owned());
+        let suggestion = (guess.map(|(real, _)| real.to_owned()))
+            .or_else(|| is_flag.then(|| self.derived_flag(word)).flatten());
+
+        if is_created {
+            // A plan that moves a function both adds it and removes it, so it must be there.
+            let enough = match claim.reliance {
+                Reliance::Asserts => Likeness::Loose,
+                Reliance::Edits if syntax::words(word).len() > 2 => Likeness::Loose,
+                Reliance::Edits => Likeness::Near,
+                _ => Likeness::Close,
+            };
+            let is_doubtful = likeness >= Some(enough);
+            return Some(if is_doubtful {
+                claim.unsure(NEW_OR_SLIP, suggestion)
+            } else {
+                claim.planned()
+            });
+        }
 
         let is_callable = matches!(claim.kind, Kind::Function | Kind::Type);
         let is_in_code = plan.declared.contains_key(word)
@@ -240,6 +265,16 @@ impl<'a> Symbols<'a> {
             let is_rewritten = claim.reliance == Reliance::Edits
                 && ahead.is_some_and(|lines| lines <= REACH_OF_STEP);
             let reliance = if is_rewritten { Reliance::Asserts } else { claim.reliance };
+            let is_assumed =
+                claim.supposition == Some(Hedge::Assumption) || plan.assumed.contains(word);
+            // New names often add a word to an old one.
+            let is_outgrowth = plan.declared.contains_key(word)
+                && guess.is_some_and(|(real, _)| real.len() < word.len());
+            let enough = match reliance {
+                Reliance::Edits => Likeness::Loose,
+                _ if is_outgrowth && reliance <= Reliance::Named => Likeness::Close,
+                _ => Likeness::Near,
+            };
             return Some(match reliance {
                 Reliance::Asserts
                     if likeness.is_some()
@@ -252,16 +287,14 @@ impl<'a> Symbols<'a> {
                         survey.proof(word, is_callable),
                     )
                 }
-                Reliance::Asserts => {
+                _ if is_assumed || reliance == Reliance::Asserts => {
                     claim.unsure("taken to exist, but only the plan's code has it", suggestion)
                 }
-                _ if likeness >= Some(Likeness::Near) => {
-                    claim.unsure("new, or a slip for a name that exists", suggestion)
-                }
+                _ if likeness >= Some(enough) => claim.unsure(NEW_OR_SLIP, suggestion),
                 _ => claim.planned(),
             });
         }
-        if is_well_known(word)
+        if syntax::is_well_known(word)
             || (!owners.is_empty()
                 && !is_owned
                 && claim.reliance < Reliance::Asserts
@@ -288,6 +321,7 @@ impl<'a> Symbols<'a> {
             Reliance::Edits => is_code_shaped || likeness.is_some(),
             Reliance::Calls => likeness >= Some(Likeness::Near) || (is_compound && !is_shared),
             Reliance::Leans => is_compound && (likeness >= Some(Likeness::Near) || is_owned),
+            Reliance::Adopts => is_compound && likeness >= Some(Likeness::Near),
             Reliance::Named => is_compound && claim.is_quoted && likeness >= Some(enough),
             Reliance::Hedged | Reliance::Incidental => false,
         };
@@ -307,12 +341,19 @@ impl<'a> Symbols<'a> {
                 survey.proof(word, claim.kind == Kind::Function),
             ));
         }
-        let is_worded_as_code = claim.is_quoted || claim.reliance >= Reliance::Leans;
+        let is_worded_as_code = claim.is_quoted || claim.reliance >= Reliance::Adopts;
         let is_telling = likeness >= Some(Likeness::Near)
             || claim.reliance >= Reliance::Calls
+            || (is_code_shaped && claim.is_supposed())
             || ((is_compound || (claim.kind == Kind::Function && docs.is_none()))
                 && (claim.reliance >= Reliance::Named || is_owned || likeness.is_some()));
         (is_worded_as_code && is_telling).then(|| claim.unsure(why, suggestion))
+    }
+
+    /// The flag that a library would derive from a field, or a bare string, of nearly this name.
+    fn derived_flag(&self, word: &str) -> Option<String> {
+        let (real, likeness) = self.lexicon.likest(word, |name| !name.starts_with(['-', '_']))?;
+        (likeness == Likeness::Close).then(|| format!("--{}", syntax::words(real).join("-")))
     }
 
     /// Whether what a name is written under belongs to this repository.
@@ -353,21 +394,4 @@ fn requalified(written: &str, owner: &str, word: &str, file: &str) -> String {
         Some((before, after)) if after.contains(word) => format!("{before}{module}{after}"),
         _ => format!("{module}.{word}"),
     }
-}
-
-/// Names that belong to a language, its standard library or the system.
-#[rustfmt::skip]
-fn is_well_known(word: &str) -> bool {
-    ["GITHUB_", "XDG_", "RUST_", "CARGO_", "NODE_", "PYTHON", "LC_", "AWS_", "DOCKER_", "GIT_"].iter().any(|prefix| word.starts_with(prefix))
-        || (word.starts_with("__") && word.ends_with("__"))
-        || matches!(word,
-            "PATH" | "HOME" | "TMPDIR" | "NO_COLOR" | "EDITOR" | "help" | "version" | "setTimeout" | "setInterval"
-            | "clearTimeout" | "clearInterval" | "structuredClone" | "parseInt" | "parseFloat" | "encodeURIComponent"
-            | "addEventListener" | "querySelector" | "requestAnimationFrame" | "localStorage" | "AbortController"
-            | "useState" | "useEffect" | "useMemo" | "useCallback" | "useRef" | "useContext" | "HashMap" | "HashSet"
-            | "BTreeMap" | "BTreeSet" | "VecDeque" | "PathBuf" | "RwLock" | "OnceLock" | "LazyLock" | "FromStr"
-            | "ValueError" | "TypeError" | "KeyError" | "RuntimeError" | "ImportError" | "ModuleNotFoundError"
-            | "AttributeError" | "NotImplementedError" | "ArrayList" | "StringBuilder" | "ConcurrentHashMap"
-            | "IllegalArgumentException" | "IllegalStateException" | "WaitGroup" | "lru_cache"
-        )
 }

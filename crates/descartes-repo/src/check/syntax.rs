@@ -34,23 +34,36 @@ pub(super) fn opens_declaration(word: &str) -> bool {
 
 /// The name that a line of code declares, if it looks like a declaration in any common language.
 pub(super) fn declared_name(line: &str) -> Option<&str> {
-    let mut rest = line.trim();
+    let mut rest = line.trim_ascii();
     let (mut has_keyword, mut has_modifier) = (false, false);
-    while let Some((word, after)) = rest.split_once(' ').filter(|(word, _)| opens_declaration(word))
-    {
+    while let Some(len) = rest.bytes().position(|byte| byte == b' ') {
+        let (word, after) = rest.split_at(len);
+        if !opens_declaration(word) {
+            // Most lines that open a body are statements.
+            if !has_keyword && is_statement(word) {
+                return None;
+            }
+            break;
+        }
         // In Java and C, a type stands between `static` or `const` and the name.
         let is_keyword = !is_modifier(word) && !matches!(word, "static" | "const");
         (has_keyword, has_modifier) = (has_keyword || is_keyword, true);
-        rest = after.trim_start();
+        rest = after.trim_ascii_start();
         if word == "func" && rest.starts_with('(') {
             rest = rest.split_once(')')?.1.trim_start();
         }
     }
     if has_keyword {
-        let rest = rest.trim_start_matches('*').trim_start_matches("self.");
-        return rest.split(|c| !is_word_char(c)).next().filter(|name| is_identifier(name));
+        let rest = rest.trim_start_matches('*');
+        let rest = rest.strip_prefix("self.").unwrap_or(rest);
+        let name = &rest[..rest.find(|c| !is_word_char(c)).unwrap_or(rest.len())];
+        return name.starts_with(starts_identifier).then_some(name);
     }
-    let (head, tail) = rest.split_at(rest.find(['(', '=', ':', ';'])?);
+    let (head, tail) =
+        rest.split_at(rest.bytes().position(|byte| matches!(byte, b'(' | b'=' | b':' | b';'))?);
+    if has_modifier && !tail.starts_with("::") && is_identifier(head.trim_ascii_end()) {
+        return Some(head.trim_ascii_end()).filter(|name| !is_statement(name));
+    }
     // C++ defines a method as `Type Class::name(`.
     if let Some(method) =
         tail.strip_prefix("::").filter(|_| head.contains(' ') && rest.ends_with('{'))
@@ -63,12 +76,13 @@ pub(super) fn declared_name(line: &str) -> Option<&str> {
     }
     let head = head.trim_end();
     let name = head.rsplit([' ', '*', '&']).next()?.split('<').next()?;
-    let is_plain = head.chars().all(|c| is_word_char(c) || " *&<>[],?".contains(c));
+    let is_mark = |c| matches!(c, ' ' | '*' | '&' | '<' | '>' | '[' | ']' | ',' | '?');
+    let is_plain = head.chars().all(|c| is_word_char(c) || is_mark(c));
     let is_declaration = if tail.starts_with('(') {
         let opens_body = tail.ends_with('{') && !tail.ends_with("({") && !tail.ends_with(", {");
-        let takes_closure = tail.contains("=>") || tail.contains("func") || tail.contains('|');
+        let takes_closure = || tail.contains("=>") || tail.contains("func") || tail.contains('|');
         has_modifier
-            || (opens_body && !takes_closure)
+            || (opens_body && !takes_closure())
             || (head.contains(' ') && tail.ends_with([')', ';']))
     } else {
         has_modifier
@@ -89,8 +103,11 @@ pub(super) fn is_word_char(c: char) -> bool {
 }
 
 pub(super) fn is_identifier(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && text.chars().all(is_word_char)
+    text.starts_with(starts_identifier) && text.chars().all(is_word_char)
+}
+
+fn starts_identifier(c: char) -> bool {
+    c.is_ascii_alphabetic() || c == '_'
 }
 
 /// The lower-case words of a name in any style: `parseHTTPHeader`, `parse-http-header`.
@@ -140,4 +157,21 @@ pub(super) fn is_data_extension(extension: &str) -> bool {
         | "mk" | "cmake" | "graphql" | "prisma" | "svg" | "png" | "jpg" | "pdf" | "ipynb" | "example" | "tmpl" | "j2"
         | "csproj" | "gemspec" | "bat" | "cmd" | "sqlite" | "zip" | "gz"
     )
+}
+
+/// Names that belong to a language, its standard library or the system.
+#[rustfmt::skip]
+pub(super) fn is_well_known(word: &str) -> bool {
+    ["GITHUB_", "XDG_", "RUST_", "CARGO_", "NODE_", "PYTHON", "LC_", "AWS_", "DOCKER_", "GIT_"].iter().any(|prefix| word.starts_with(prefix))
+        || (word.starts_with("__") && word.ends_with("__"))
+        || matches!(word,
+            "PATH" | "HOME" | "TMPDIR" | "NO_COLOR" | "EDITOR" | "help" | "version" | "setTimeout" | "setInterval"
+            | "clearTimeout" | "clearInterval" | "structuredClone" | "parseInt" | "parseFloat" | "encodeURIComponent"
+            | "addEventListener" | "querySelector" | "requestAnimationFrame" | "localStorage" | "AbortController"
+            | "useState" | "useEffect" | "useMemo" | "useCallback" | "useRef" | "useContext" | "HashMap" | "HashSet"
+            | "BTreeMap" | "BTreeSet" | "VecDeque" | "PathBuf" | "RwLock" | "OnceLock" | "LazyLock" | "FromStr"
+            | "ValueError" | "TypeError" | "KeyError" | "RuntimeError" | "ImportError" | "ModuleNotFoundError"
+            | "AttributeError" | "NotImplementedError" | "ArrayList" | "StringBuilder" | "ConcurrentHashMap"
+            | "IllegalArgumentException" | "IllegalStateException" | "WaitGroup" | "lru_cache"
+        )
 }

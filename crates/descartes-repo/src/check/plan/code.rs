@@ -24,6 +24,7 @@ impl Reader<'_> {
             let is_command =
                 heredoc_end.is_none() && (is_shell || (is_plain && shell::is_command(code)));
             if is_command {
+                self.note_foreign_flags(code);
                 for (spelled, stance) in shell::names(code) {
                     self.note(spelled, at, stance, true);
                 }
@@ -43,6 +44,10 @@ impl Reader<'_> {
         }
     }
 
+    pub(super) fn note_foreign_flags(&mut self, command: &str) {
+        self.plan.foreign_flags.extend(shell::foreign_flags(command).map(str::to_owned));
+    }
+
     fn declare(&mut self, code: &str, line: usize) {
         let key = code.split([':', '=']).next().filter(|key| key.len() < code.len());
         // A recipe of `just` may take parameters before its colon.
@@ -51,6 +56,7 @@ impl Reader<'_> {
         self.plan.keys.extend(key.into_iter().chain(quoted_key).map(str::to_owned));
         if let Some(name) = syntax::declared_name(code) {
             self.plan.declared.entry(name.to_owned()).or_insert(line);
+            self.plan.assumed.extend(self.leads.assume_fence().then(|| name.to_owned()));
         }
     }
 

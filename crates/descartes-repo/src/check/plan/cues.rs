@@ -20,8 +20,7 @@ pub(super) enum Cue {
     Absent,
     Duplicate,
     Not,
-    /// Makes the rest of its sentence a supposition or an example.
-    Hedge,
+    Hedge(Hedge),
     /// Shows that the sentence is about someone else's code.
     Foreign,
     /// Starts a clause that the verb before it does not govern.
@@ -33,10 +32,23 @@ pub(super) enum Cue {
     Filler,
 }
 
+/// Makes the rest of its sentence less than a statement. Later ones expect more of a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::check) enum Hedge {
+    /// An example, a condition or work for another day.
+    Aside,
+    /// "It may be in X".
+    Guess,
+    /// "Assuming X", "X is probably defined".
+    Assumption,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verb {
     /// Its object is new, and so may be the place where it goes.
     Create,
+    /// The same, but its object may also be there to be written over or filled in.
+    Write,
     /// Its object is new, and the place where it goes is not.
     Add,
     /// Its object may be new.
@@ -67,13 +79,13 @@ pub(super) enum Link {
 /// Polish, Russian, Chinese, Japanese and Korean. An underscore joins the words of a phrase.
 #[rustfmt::skip]
 const WORDS: &[(Cue, &str)] = &[
-    (Cue::Verb(Verb::Create), "create creates creating created introduce introduces introducing define defines \
-        defining declare write writing implement implements implementing scaffold set_up named called \
-        crear crea cree creamos escribir escribe implementar implementa definir criar crie cria escrever \
-        créer crée créez écrire implémenter définir creare scrivere erstelle erstellen erzeuge erzeugen \
-        anlegen lege schreibe schreiben implementiere implementieren definiere maak aanmaken utwórz stwórz \
-        utworzyć создать создай создайте создаём создаем написать реализовать створити \
-        创建 新建 建立 創建 编写 实现 定义 作成 作る 作り 実装 定義 新設 생성 만들 만든 작성 구현"),
+    (Cue::Verb(Verb::Create), "create creates creating created introduce introduces introducing scaffold \
+        crear crea cree creamos criar crie cria créer crée créez creare erstelle erstellen erzeuge erzeugen \
+        anlegen lege maak aanmaken utwórz stwórz utworzyć создать создай создайте создаём создаем створити \
+        创建 新建 建立 創建 作成 作る 作り 新設 생성 만들 만든"),
+    (Cue::Verb(Verb::Write), "define defines defining declare write writing implement implements implementing set_up \
+        named called escribir escribe implementar implementa definir escrever écrire implémenter définir scrivere \
+        schreibe schreiben implementiere implementieren definiere написать реализовать 编写 实现 定义 実装 定義 작성 구현"),
     (Cue::Verb(Verb::Add), "add adds adding added append appends insert inserts gain gains gets give register install \
         añadir añade añada agregar agrega agregue adicionar adicione adiciona ajouter ajoute ajoutez aggiungere \
         aggiungi hinzufügen füge ergänze ergänzen voeg toevoegen dodaj dodać добавить добавь добавьте додати \
@@ -108,7 +120,7 @@ const WORDS: &[(Cue, &str)] = &[
         использовать используй используйте запустить 使用 运行 参考 利用 使う 使い 使っ 実行 参照 사용 실행"),
     (Cue::Link(Link::In), "in inside within at of under on en dentro em na dans nel nella im в у 在"),
     (Cue::Link(Link::To), "to into onto as para à vers zu nach к 到 为"),
-    (Cue::Link(Link::From), "from after before beside alongside next_to near above below per like against desde depuis aus из 从"),
+    (Cue::Link(Link::From), "from called_from called_by called_in after before beside alongside next_to near above below per like against desde depuis aus из 从"),
     (Cue::Link(Link::With), "with by con com avec par mit durch на с"),
     (Cue::Link(Link::Other), "for about than pour für для"),
     (Cue::Noun(Kind::Function), "function functions method methods helper helpers fn func hook handler función função \
@@ -136,11 +148,14 @@ const WORDS: &[(Cue, &str)] = &[
     (Cue::Duplicate, "duplicate duplicated twice"),
     (Cue::Not, "no not never don't doesn't isn't won't cannot can't without nor neither instead_of rather_than avoid \
         sin não sem pas sans non nicht kein keine statt niet geen nie не нет без вместо 不要 不是 没有 而非 ではなく"),
-    (Cue::Hedge, "if unless whether maybe might may could perhaps possibly probably optionally consider e.g eg example \
+    (Cue::Hedge(Hedge::Assumption), "assume assumes assumed assuming presumably suponiendo supposant angenommen 假设"),
+    (Cue::Hedge(Hedge::Guess), "maybe might may perhaps possibly probably likely typically quizás talvez \
+        peut-être vielleicht eventuell возможно 可能"),
+    (Cue::Hedge(Hedge::Aside), "if unless whether could optionally consider e.g eg example \
         examples such_as something_like or_similar or_equivalent hypothetical suppose imagine future later eventually \
-        alternative alternatives alternatively tbd expected assume assumed assuming typically previously formerly \
-        out_of_scope non-goals rejected si ejemplo quizás exemplo talvez caso exemple peut-être esempio falls wenn z.b \
-        beispiel vielleicht eventuell jeśli если например возможно 如果 例如 比如 可能 もし 例えば 場合 만약"),
+        alternative alternatives alternatively tbd expected previously formerly \
+        out_of_scope non-goals rejected si ejemplo exemplo caso exemple esempio falls wenn z.b \
+        beispiel jeśli если например 如果 例如 比如 もし 例えば 場合 만약"),
     (Cue::Foreign, "stdlib standard_library built-in builtin upstream third-party external sibling other_repo \
         another_repo separate_repo other_repository another_repository separate_repository sdk runtime run-time"),
     (Cue::Break, "that which so because since when while where but then until once otherwise que qui dass что pero mas mais aber sondern"),

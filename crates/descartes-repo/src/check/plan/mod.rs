@@ -12,8 +12,9 @@ mod tokens;
 use descartes_core::evidence::{Presence, Reference, ReferenceKind as Kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use self::cues::Hedge;
 use self::name::Spelled;
-pub(super) use self::name::{Name, Runner, is_file_name};
+pub(super) use self::name::{Name, Runner, is_file_name, may_be_member};
 pub(super) use self::stance::Reliance;
 use self::stance::Stance;
 
@@ -27,6 +28,10 @@ pub(super) struct Claim {
     /// The mention that cites the highest line of a file, and that line.
     pub(super) citation: Option<(Mention, usize)>,
     pub(super) is_created: bool,
+    /// The first mention that creates it in words that say it is not there yet.
+    pub(super) called_new: Option<Mention>,
+    /// The most that a hedged mention expects of it.
+    pub(super) supposition: Option<Hedge>,
     pub(super) may_be_created: bool,
     /// The plan says that there is no such thing.
     pub(super) is_denied: bool,
@@ -42,6 +47,11 @@ pub(super) struct Mention {
 }
 
 impl Claim {
+    /// Whether the plan thinks, without being sure, that the name is there.
+    pub(super) fn is_supposed(&self) -> bool {
+        self.supposition >= Some(Hedge::Guess) && !self.is_denied
+    }
+
     pub(super) fn finding(&self, status: Presence, why: impl Into<String>) -> Reference {
         Reference::new(&self.mention.written, self.mention.line, self.kind, status, why)
     }
@@ -52,6 +62,10 @@ pub(super) struct Plan {
     pub(super) claims: Vec<Claim>,
     /// The functions, types and constants that its code declares, each with its first line.
     pub(super) declared: FxHashMap<String, usize>,
+    /// Those of them that it shows as the shape of what it assumes to exist.
+    pub(super) assumed: FxHashSet<String>,
+    /// The flags that its commands give to other programs.
+    pub(super) foreign_flags: FxHashSet<String>,
     /// What opens a line of its code and is given a value: keys, targets and dependencies.
     pub(super) keys: FxHashSet<String>,
     /// Every word, flag and file name in its code, commands aside.
@@ -107,6 +121,8 @@ impl Reader<'_> {
                 reliance,
                 citation: None,
                 is_created: false,
+                called_new: None,
+                supposition: None,
                 may_be_created: false,
                 is_denied: false,
                 is_called_duplicate: false,

@@ -148,7 +148,18 @@ pub(in crate::check) fn is_file_name(path: &str) -> bool {
         && (syntax::is_source_extension(extension) || syntax::is_data_extension(extension))
 }
 
-fn symbol(text: &str, noun: Option<Kind>) -> Option<Spelled<'_>> {
+/// Whether what is shaped like a file's name could as well be a property, as `query.sql` could.
+pub(in crate::check) fn may_be_member(text: &str) -> bool {
+    text.split_once('.').is_some_and(|(owner, member)| {
+        is_identifier(owner)
+            && matches!(
+                member,
+                "sql" | "json" | "html" | "css" | "xml" | "csv" | "lock" | "sum" | "proto"
+            )
+    })
+}
+
+pub(super) fn symbol(text: &str, noun: Option<Kind>) -> Option<Spelled<'_>> {
     let declared = syntax::declared_name(text)
         .filter(|_| text.split(' ').next().is_some_and(syntax::opens_declaration));
     let is_variable = text.starts_with('$') || text.starts_with("process.env.");

@@ -3,11 +3,11 @@
 use descartes_core::evidence::ReferenceKind as Kind;
 
 use super::blocks::{Block, Form};
-use super::cues::{self, Cue, Link, Verb};
+use super::cues::{self, Cue, Hedge, Link, Verb};
 use super::name::{self, Name, Runner, Spelled};
 use super::stance::{Frame, Reliance, Stance};
 use super::tokens::{Token, tokens};
-use super::{Reader, shell};
+use super::{Mention, Reader, shell};
 
 /// What introduces the block being read.
 #[derive(Default)]
@@ -22,15 +22,21 @@ pub(super) struct Leads {
 impl Leads {
     fn frame(&self) -> Frame {
         let items = self.items.iter().rev().take(4);
-        let mut above = items.chain(self.headings.last()).map(|&(_, frame)| frame);
+        let above = items.chain(self.headings.last()).map(|&(_, frame)| frame);
         let mut frame = above.clone().find(|frame| !frame.is_blank()).unwrap_or_default();
-        frame.is_hedged = above.any(|frame| frame.is_hedged) || self.is_hedged();
+        frame.hedge = above.filter_map(|frame| frame.hedge).max().max(self.hedge());
         frame
     }
 
     /// The title is left out, since it names the whole plan's subject.
-    fn is_hedged(&self) -> bool {
-        self.headings.iter().any(|&(level, frame)| level > 1 && frame.is_hedged)
+    fn hedge(&self) -> Option<Hedge> {
+        let sections = self.headings.iter().filter(|&&(level, _)| level > 1);
+        sections.filter_map(|(_, frame)| frame.hedge).max()
+    }
+
+    /// Whether the line above presents a code fence as what the plan takes to be there.
+    pub(super) fn assume_fence(&self) -> bool {
+        self.items.last().is_some_and(|(_, frame)| frame.hedge == Some(Hedge::Assumption))
     }
 }
 
@@ -55,10 +61,13 @@ impl Reader<'_> {
             Form::Prose { depth } => {
                 self.leads.items.retain(|&(above, _)| above < depth);
                 let mut lead = if depth > 0 { self.leads.frame() } else { Frame::default() };
-                lead.is_hedged |= self.leads.is_hedged();
+                lead.hedge = lead.hedge.max(self.leads.hedge());
                 let mut frame = self.read_sentences(&tokens, lead, is_verb_last);
                 // "Create a stub for each, so that it builds:" has strayed from its verb by the end.
-                if frame.is_blank() && tokens.contains(&Token::Cue(Cue::Verb(Verb::Create))) {
+                let creates = |token: &Token<'_>| {
+                    matches!(token, Token::Cue(Cue::Verb(Verb::Create | Verb::Write)))
+                };
+                if frame.is_blank() && tokens.iter().any(creates) {
                     frame = frame.cleared().with_verb(Verb::Produce);
                 }
                 let introduces =
@@ -84,7 +93,7 @@ impl Reader<'_> {
             let above = self.leads.frame();
             let mut lead =
                 action.or(column).unwrap_or(if index == 0 { above } else { above.cleared() });
-            lead.is_hedged |= above.is_hedged;
+            lead.hedge = lead.hedge.max(above.hedge);
             match cell {
                 // The next cell says what becomes of the name.
                 [Token::Code { .. }] => self.read_name(&tokens[start..], 0, lead),
@@ -106,12 +115,12 @@ impl Reader<'_> {
             frame = if is_led { lead } else { lead.cleared() };
             // A question, or "if it exists", casts doubt on what came before it too.
             let end = &sentence[sentence.len().saturating_sub(4)..];
-            frame.is_hedged |= matches!(
-                end,
-                [.., Token::Cue(Cue::Hedge)]
-                    | [.., Token::Cue(Cue::Hedge), _, Token::Cue(Cue::Exists)]
-                    | [Token::Cue(Cue::Hedge), _, Token::Cue(Cue::Exists), Token::Close]
-            );
+            if let [.., Token::Cue(Cue::Hedge(hedge))]
+            | [.., Token::Cue(Cue::Hedge(hedge)), _, Token::Cue(Cue::Exists)]
+            | [Token::Cue(Cue::Hedge(hedge)), _, Token::Cue(Cue::Exists), Token::Close] = *end
+            {
+                frame.hedge = frame.hedge.max(Some(hedge));
+            }
             let mut outside = Vec::new();
             for (at, &token) in sentence.iter().enumerate() {
                 match token {
@@ -139,6 +148,7 @@ impl Reader<'_> {
         let Some(&Token::Code { text, offset, is_quoted }) = sentence.get(at) else { return };
         let (before, after) = (&sentence[at.saturating_sub(8)..at], &sentence[at + 1..]);
         if shell::is_command(text) {
+            self.note_foreign_flags(text);
             for (spelled, stance) in shell::names(text) {
                 let stance = match (stance, frame.stance(false, after)) {
                     (_, Stance::Relies(reliance)) if reliance > Reliance::Hedged => stance,
@@ -153,19 +163,21 @@ impl Reader<'_> {
         let Some(spelled) = spell(text, noun, after, is_quoted) else { return };
         let is_path = spelled.kind == Kind::Path;
         let near = || before.iter().chain(after.iter().take(6));
+        let is_foreign = !is_path && is_foreign(spelled.kind, before, after);
         let stance = match frame.stance(is_path, after) {
             Stance::Relies(_) | Stance::MayCreate
-                if spelled.cited_line.is_some() && !frame.is_hedged =>
+                if spelled.cited_line.is_some() && frame.hedge.is_none() =>
             {
                 Stance::Relies(Reliance::Asserts)
             }
-            Stance::Relies(_) if !is_path && is_foreign(spelled.kind, before, after) => {
-                Stance::Relies(Reliance::Hedged)
-            }
+            Stance::Relies(_) if is_foreign => Stance::Relies(Reliance::Hedged),
             Stance::Relies(Reliance::Named) if !is_path && is_placed(after) => {
                 Stance::Relies(Reliance::Leans)
             }
             Stance::Relies(Reliance::Leans | Reliance::Calls) if !is_path && is_placed(after) => {
+                Stance::Relies(Reliance::Edits)
+            }
+            Stance::Relies(Reliance::Adopts) if noun.is_some() && is_placed(after) => {
                 Stance::Relies(Reliance::Edits)
             }
             Stance::Relies(Reliance::Leans) if !is_path && noun.is_some() => {
@@ -174,7 +186,13 @@ impl Reader<'_> {
             stance => stance,
         };
         let is_doubled = near().any(|token| *token == Token::Cue(Cue::Duplicate));
-        self.note(spelled, offset, stance, is_quoted).is_called_duplicate |= is_doubled;
+        let called_new = (stance == Stance::Creates && frame.calls_new(after))
+            .then(|| Mention { written: spelled.written.to_owned(), line: self.line_at(offset) });
+        let supposition = frame.supposition(is_path, after).filter(|_| !is_foreign);
+        let claim = self.note(spelled, offset, stance, is_quoted);
+        claim.is_called_duplicate |= is_doubled;
+        claim.called_new = claim.called_new.take().or(called_new);
+        claim.supposition = claim.supposition.max(supposition);
     }
 }
 
@@ -284,6 +302,11 @@ fn spell<'a>(
     }
     if is_quoted && noun == Some(Kind::Script) && shell::is_script_name(text) {
         return Some(Spelled::new(Name::Script(Runner::Any, text.to_owned()), Kind::Script, text));
+    }
+    let is_member = noun == Some(Kind::Function)
+        || matches!(after, [Token::Word("property" | "field" | "attribute"), ..]);
+    if is_member && name::may_be_member(text) {
+        return name::symbol(text, None);
     }
     let spelled = name::parse(text, noun)?;
     // Unquoted, "and/or", "GitHub" and "example.com" are words.

@@ -58,6 +58,24 @@ pub(super) fn names(line: &str) -> Vec<(Spelled<'_>, Stance)> {
     names
 }
 
+/// The flags, without dashes, that a line of shell gives to programs that are not the project's.
+pub(super) fn foreign_flags(line: &str) -> impl Iterator<Item = &str> {
+    line.trim_start_matches(['$', ' ', '\t']).split(['&', ';', '|']).flat_map(|command| {
+        let words: Vec<_> = command.split_whitespace().take_while(|word| *word != "--").collect();
+        let is_foreign = match words[..] {
+            [
+                "git" | "gh" | "jj" | "cargo" | "npm" | "kubectl" | "helm" | "terraform" | "curl",
+                ..,
+            ] => true,
+            // The others may hand their flags on to a script.
+            [tool, "install" | "add" | "build" | "buildx" | "compose", ..] => is_tool(tool),
+            _ => false,
+        };
+        let flags = words.into_iter().filter(move |_| is_foreign);
+        flags.filter_map(|word| word.strip_prefix("--")?.split('=').next())
+    })
+}
+
 fn script<'a>(words: &[&'a str]) -> Option<Spelled<'a>> {
     let (runner, word) = match *words {
         ["npm" | "pnpm" | "yarn" | "bun", "run" | "run-script", word, ..] => {

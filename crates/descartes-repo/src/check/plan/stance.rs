@@ -2,7 +2,7 @@
 
 use descartes_core::evidence::ReferenceKind as Kind;
 
-use super::cues::{Cue, Link, Verb};
+use super::cues::{Cue, Hedge, Link, Verb};
 use super::tokens::Token;
 
 /// How far a plan counts on a name being there already.
@@ -14,6 +14,8 @@ pub(in crate::check) enum Reliance {
     Hedged,
     /// The wording says nothing either way.
     Named,
+    /// "Change it to call X", which another step may well supply.
+    Adopts,
     /// "Use X", "add it to X".
     Leans,
     /// "Call X".
@@ -43,8 +45,9 @@ pub(super) struct Frame {
     distance: usize,
     is_negated: bool,
     opens_with_place: bool,
+    /// The clause tells how things will be, not how they are.
     is_purpose: bool,
-    pub(super) is_hedged: bool,
+    pub(super) hedge: Option<Hedge>,
 }
 
 impl Frame {
@@ -63,7 +66,7 @@ impl Frame {
     }
 
     pub(super) fn cleared(self) -> Self {
-        Self { is_hedged: self.is_hedged, ..Self::default() }
+        Self { hedge: self.hedge, ..Self::default() }
     }
 
     /// Moves past a token. `is_first` marks the start of a sentence.
@@ -72,10 +75,14 @@ impl Frame {
             Token::Cue(Cue::Verb(verb)) => {
                 // In "add a test", "new build script" and "the existing run loop" it is a noun.
                 let is_noun = self.quality.is_some_and(|(cue, ago)| cue != Cue::Not && ago == 0);
-                if !is_noun || is_first {
+                let is_new_call = verb == Verb::Call
+                    && matches!(self.quality, Some((Cue::Indefinite | Cue::New, 0)));
+                if !is_noun || is_first || is_new_call {
                     let is_negated = matches!(self.quality, Some((Cue::Not, 0..=1)));
                     let is_purpose = (self.is_purpose && self.verb.is_none())
-                        || (self.link == Some(Link::To) && self.distance == 1);
+                        || (self.link == Some(Link::To) && self.distance == 1)
+                        || (self.verb == Some(Verb::Produce) && self.link.is_none())
+                        || is_new_call;
                     *self = Self { verb: Some(verb), is_negated, is_purpose, ..self.cleared() };
                 }
             }
@@ -99,8 +106,17 @@ impl Frame {
             ) => {
                 self.quality = Some((cue, 0));
             }
-            Token::Cue(Cue::Hedge | Cue::Foreign) => self.is_hedged = true,
-            Token::Cue(Cue::Break) | Token::Dash | Token::Cell => *self = self.cleared(),
+            Token::Cue(Cue::Hedge(hedge)) => self.hedge = self.hedge.max(Some(hedge)),
+            Token::Cue(Cue::Foreign) => self.hedge = self.hedge.max(Some(Hedge::Aside)),
+            Token::Cue(Cue::Break) => {
+                let is_change =
+                    matches!(self.verb, Some(Verb::Create | Verb::Write | Verb::Add | Verb::Edit));
+                *self = Self { is_purpose: is_change || self.is_purpose, ..self.cleared() };
+            }
+            Token::Word("should" | "must" | "shall" | "now") if self.verb.is_none() => {
+                self.is_purpose = true;
+            }
+            Token::Dash | Token::Cell => *self = self.cleared(),
             Token::Cue(Cue::Purpose) => {
                 *self = Self { is_purpose: self.has_verb(), ..self.cleared() }
             }
@@ -146,7 +162,7 @@ impl Frame {
             },
         };
         match stance {
-            Stance::Relies(_) if self.is_hedged => Stance::Relies(Reliance::Hedged),
+            Stance::Relies(_) if self.hedge.is_some() => Stance::Relies(Reliance::Hedged),
             Stance::Creates if self.is_negated => Stance::Relies(Reliance::Hedged),
             Stance::Relies(reliance) if self.is_negated => {
                 Stance::Relies(reliance.min(Reliance::Named))
@@ -155,23 +171,58 @@ impl Frame {
         }
     }
 
+    /// How far the plan expects a name that it hedges about.
+    pub(super) fn supposition(self, is_path: bool, after: &[Token<'_>]) -> Option<Hedge> {
+        // "X is assumed to exist", "X probably exists".
+        if let [Token::Cue(Cue::Hedge(Hedge::Assumption)), Token::Cue(Cue::Link(Link::To)), ..]
+        | [Token::Cue(Cue::Hedge(_)), Token::Cue(Cue::Exists) | Token::Word("defined"), ..] =
+            after.strip_prefix(&[Token::Word("is")]).unwrap_or(after)
+        {
+            return Some(Hedge::Assumption);
+        }
+        let hedge = self.hedge?;
+        match (Self { hedge: None, ..self }).stance(is_path, after) {
+            Stance::Relies(Reliance::Asserts) => Some(Hedge::Assumption),
+            Stance::Relies(_) => Some(hedge),
+            _ => None,
+        }
+    }
+
+    /// Whether the words that create a name also say that it is not there yet.
+    pub(super) fn calls_new(self, after: &[Token<'_>]) -> bool {
+        let is_labelled = matches!(
+            after,
+            [
+                Token::Open | Token::Dash | Token::Colon | Token::Cell,
+                Token::Cue(Cue::New | Cue::Verb(Verb::Create)),
+                ..
+            ]
+        );
+        let is_object =
+            self.verb == Some(Verb::Create) && self.link.is_none() && self.distance == 0;
+        self.hedge.is_none()
+            && (is_labelled || is_object || matches!(self.quality, Some((Cue::New, 0))))
+    }
+
     fn by_verb(self, is_path: bool) -> Stance {
         use {Link::*, Reliance::*, Stance::*, Verb::*};
         let is_near = self.distance <= Self::REACH_OF_VERB;
         let is_one_of_many = matches!(self.quality, Some((Cue::Indefinite, _)));
         match (self.verb, self.link) {
-            (Some(Create | Add), None) if is_near => Creates,
+            (Some(Create | Write | Add), None) if is_near => Creates,
             (Some(Rename), Some(To | With)) => Creates,
-            (Some(Create | Add | Produce), None | Some(With))
+            (Some(Create | Write | Add | Produce), None | Some(With))
             | (Some(Move), Some(To | With))
-            | (Some(Create | Produce), Some(In | To)) => MayCreate,
+            | (Some(Create | Write | Produce), Some(In | To)) => MayCreate,
             (Some(Edit), Some(To | With)) if !is_path => MayCreate,
             _ if is_one_of_many && self.distance <= 1 => MayCreate,
             _ if !is_near => Relies(Named),
             (None, Some(In)) if self.opens_with_place => Relies(Edits),
             (Some(Edit | Rename | Move), None) => Relies(Edits),
             (Some(Edit | Rename | Move | Call), Some(In | From)) if is_path => Relies(Edits),
-            (Some(Call), None) if self.is_purpose => Relies(Leans),
+            (Some(Call | Use), None) | (Some(Call), Some(To)) if self.is_purpose => {
+                Relies(if is_path { Leans } else { Adopts })
+            }
             (Some(Call), None) | (Some(Add), Some(In | To | From)) => Relies(Calls),
             (Some(Use), Some(In | From)) if is_path => Relies(Calls),
             (Some(Use), None) | (Some(Call), Some(To)) | (_, Some(In | From)) => Relies(Leans),
@@ -208,11 +259,15 @@ fn postscript(is_path: bool, after: &[Token<'_>]) -> Option<Stance> {
             && after.iter().take(4).any(|token| matches!(token, Token::Cue(Cue::Noun(_))));
         let ends = |at| ends(at) && !tells_of_content;
         match words.first()? {
-            Token::Cue(Cue::New | Cue::Verb(Verb::Create)) if ends(1) || names_file => {
+            Token::Cue(Cue::New | Cue::Verb(Verb::Create | Verb::Write))
+                if ends(1) || names_file =>
+            {
                 return Some(Stance::Creates);
             }
             Token::Cue(Cue::Verb(Verb::Add)) if ends(1) => return Some(Stance::Creates),
-            Token::Cue(Cue::New | Cue::Verb(Verb::Create)) => return Some(Stance::MayCreate),
+            Token::Cue(Cue::New | Cue::Verb(Verb::Create | Verb::Write)) => {
+                return Some(Stance::MayCreate);
+            }
             Token::Cue(Cue::Existing) => return Some(Stance::Relies(Reliance::Asserts)),
             Token::Cue(Cue::Verb(Verb::Edit | Verb::Move)) if is_path => {
                 return Some(Stance::Relies(Reliance::Calls));
@@ -240,7 +295,9 @@ fn postscript(is_path: bool, after: &[Token<'_>]) -> Option<Stance> {
                     Stance::Relies(Reliance::Asserts)
                 });
             }
-            Token::Cue(Cue::New | Cue::Verb(Verb::Create | Verb::Add)) if follows_copula => {
+            Token::Cue(Cue::New | Cue::Verb(Verb::Create | Verb::Write | Verb::Add))
+                if follows_copula =>
+            {
                 return Some(Stance::Creates);
             }
             Token::Word("is" | "are" | "be") => follows_copula = true,

@@ -1,6 +1,6 @@
 //! Turns prose into words, marks and the things that may be names.
 
-use super::cues::{self, Cue, Link};
+use super::cues::{self, Cue, Hedge, Link};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -67,7 +67,7 @@ fn mark(c: char, after: &str) -> Option<Token<'static>> {
         '|' => Token::Cell,
         ';' | '!' | '。' | '；' | '！' => Token::Stop,
         // A question supposes, and its mark comes last, so the cue is put where a hedge is looked for.
-        '?' | '？' => Token::Cue(Cue::Hedge),
+        '?' | '？' => Token::Cue(Cue::Hedge(Hedge::Aside)),
         // Plain text often ends a step with nothing but the line.
         '\n' if after.trim_start_matches([' ', '\t', '>', '*']).starts_with(starts_step) => {
             Token::Stop

@@ -57,7 +57,7 @@ fn keys_variables_and_flags() {
         &[
             (
                 plan,
-                "missing retry_limits -> retry_limit, missing SHOP_TOKENS -> SHOP_TOKEN, missing --dry-runs",
+                "missing retry_limits -> retry_limit, missing SHOP_TOKENS -> SHOP_TOKEN, missing --dry-runs -> --dry-run",
             ),
             (
                 "Reuse `retry_limit`, `$SHOP_TOKEN` and `--dry-run`.",
@@ -118,6 +118,43 @@ fn near_misses_are_found_in_other_languages() {
             ("Call `User#get_by_email`.", "missing User#get_by_email -> find_by_email"),
             ("Fix `ring_push_back()`.", "missing ring_push_back() -> ring_push"),
             ("Reuse `getOrders`.", "missing getOrders -> fetchOrders"),
+        ],
+    );
+}
+
+#[test]
+fn slips_in_short_plain_plans_are_missing_with_the_real_name() {
+    let project = Project::with(&[
+        ("app.py", "def parse_config(path):\n    cli.add_argument(\"--dry-run\")\n"),
+        ("db.py", "url = os.environ[\"DATABASE_URL\"]\nkey = os.getenv(\"API_KEY\")\n"),
+        ("users.ts", "export class UserService {\n  async findById(id: string) {\n  }\n}\n"),
+        ("package.json", r#"{"scripts": {"test": "jest", "build": "tsc"}}"#),
+        ("Makefile", "lint:\n\truff check\n"),
+        ("main.go", "func NewServer() {\n\tflag.Int(\"max-workers\", 1, \"\")\n}\n"),
+        ("Order.cs", "public class OrderRepository\n{\n  public Task SaveChanges(int id)\n  {\n"),
+        ("cart.php", "<?php\nfunction calculate_total($items) {\n}\n"),
+        ("Login.kt", "data class LoginState(val name: String)\n"),
+    ]);
+    expect(
+        &project,
+        &[
+            (
+                "Reuse the existing `parse_confg()` in `app.py`.",
+                "missing parse_confg() -> parse_config, found app.py",
+            ),
+            ("Extend `UserServise`.", "missing UserServise -> UserService"),
+            ("Look it up with `findByID()`.", "missing findByID() -> findById"),
+            ("Run `npm run tset`.", "missing tset -> test"),
+            ("Run `make lnit`.", "missing lnit -> lint"),
+            ("The worker reads `DATABSE_URL`.", "missing DATABSE_URL -> DATABASE_URL"),
+            ("Sign it with `API_KYE`.", "missing API_KYE -> API_KEY"),
+            ("Pass the existing `--dry-rn` flag.", "missing --dry-rn -> --dry-run"),
+            ("Reuse the `--max-wrokers` flag.", "missing --max-wrokers -> --max-workers"),
+            ("Wrap `NewSrever`.", "missing NewSrever -> NewServer"),
+            ("Add a method to `OrderRepositry`.", "missing OrderRepositry -> OrderRepository"),
+            ("Then call `SaveChnages()`.", "missing SaveChnages() -> SaveChanges"),
+            ("Fix rounding in calculate_totl().", "missing calculate_totl() -> calculate_total"),
+            ("Add a field to `LoginSate`.", "missing LoginSate -> LoginState"),
         ],
     );
 }

@@ -99,3 +99,97 @@ fn what_is_plainly_not_this_repository_is_left_out() {
         ],
     );
 }
+
+#[test]
+fn what_a_change_starts_to_call_is_missing_only_beside_a_near_miss() {
+    let wordings = [
+        "Modify `main` to simply call `X`.",
+        "Change `main` to use the `X` helper.",
+        "Update `main` so that it calls `X`.",
+        "Make `main` call `X`.",
+        "`main` should call `X`.",
+        "Add a call to `X`.",
+        "Add a route that calls `X`.",
+    ];
+    for wording in wordings {
+        expect(
+            &shop(),
+            &[
+                (&wording.replace('X', "vat_rate()").replace("`main`", "it"), "unsure vat_rate()"),
+                (
+                    &wording.replace('X', "read_confg()").replace("`main`", "it"),
+                    "missing read_confg() -> read_config",
+                ),
+            ],
+        );
+    }
+    expect(&shop(), &[("Change it to call the existing `vat_rate()`.", "missing vat_rate()")]);
+}
+
+#[test]
+fn creating_a_file_that_exists_is_the_sign_of_a_stale_plan() {
+    let (stale, found) = ("unsure src/settings.rs", "found src/settings.rs");
+    expect(
+        &shop(),
+        &[
+            ("- Create: `src/settings.rs`", stale),
+            ("- `src/settings.rs` (new)", stale),
+            ("## New files\n- `src/settings.rs`", stale),
+            ("| File | Action |\n|-|-|\n| `src/settings.rs` | Create |", stale),
+            ("Implement `src/settings.rs`.", found),
+            ("Add `src/settings.rs` to the commit.", found),
+            ("Create a struct in `src/settings.rs`.", found),
+            ("Create `src/storage/`.", "found src/storage/"),
+        ],
+    );
+}
+
+#[test]
+fn what_is_assumed_or_guessed_is_unsure() {
+    let fence = "```rust\npub struct TaxTable {}\n```\nPass a `TaxTable` on.";
+    expect(
+        &shop(),
+        &[
+            (&format!("The assumed shape is:\n{fence}"), "unsure TaxTable"),
+            (&format!("`TaxTable` is probably defined in the core.\n{fence}"), "unsure TaxTable"),
+            (&format!("Like this:\n{fence}"), "planned TaxTable"),
+            ("Find the rates; they may be in `tax/rates.rs`.", "unsure tax/rates.rs"),
+            ("It is probably done by `vat_rate()`.", "unsure vat_rate()"),
+        ],
+    );
+}
+
+#[test]
+fn noise_is_left_out() {
+    expect(
+        &shop(),
+        &[
+            ("Filter it via the `query.sql` helper.", ""),
+            ("Run `gh pr merge --admin`.\n\nThe `--admin` flag already skips review.", ""),
+            (
+                "```js\nfunction readConfigTwice() {}\n```\n- `readConfigTwice` is short",
+                "planned readConfigTwice",
+            ),
+            (
+                "Reuse `vat_rate`, `OrderStore::vat_rate` and `self.vat_rate`.",
+                "missing OrderStore::vat_rate",
+            ),
+            ("Delete `tax.rs`.\n\n- Delete: `src/tax.rs`", "missing src/tax.rs"),
+        ],
+    );
+}
+
+#[test]
+fn a_name_that_is_both_added_and_removed_may_be_a_slip() {
+    expect(
+        &shop(),
+        &[
+            (
+                "Add `read_configs` to the core.\n\nDelete the old `read_configs`.",
+                "unsure read_configs",
+            ),
+            ("Add `vat_rate` to the core.\n\nUpdate `vat_rate`.", "planned vat_rate"),
+            ("`read_configs` is called from the loop.", "missing read_configs -> read_config"),
+        ],
+    );
+}
