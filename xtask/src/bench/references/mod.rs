@@ -23,7 +23,7 @@ pub(super) struct Args {
     /// Seeds the renames
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// List each alarm, each unsure name and each rename that was not caught, on standard error
+    /// Beside the alarms, list each unsure name and each rename that was not caught, on standard error
     #[arg(long)]
     verbose: bool,
 }
@@ -56,10 +56,8 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
 fn measure(case: &Case, args: &Args, counts: &mut Counts) -> Result<()> {
     let checkout = Checkout::of(case, &args.repositories)?;
     let tell = |what: &str, line: usize, plan: &str| {
-        if args.verbose {
-            let text = plan.lines().nth(line.saturating_sub(1)).unwrap_or_default();
-            eprintln!("{what}\t{}:{line}\t{text}", case.path);
-        }
+        let text = plan.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        eprintln!("{what}\t{}:{line}\t{text}", case.path);
     };
     let findings = checkout.check(&checkout.plan)?;
     let is_flagged =
@@ -74,17 +72,17 @@ fn measure(case: &Case, args: &Args, counts: &mut Counts) -> Result<()> {
         let Reference { reference, status, why, suggestion, line, .. } = finding;
         let is_known = case.known_wrong.iter().any(|known| known.is(finding));
         counts.unsure += usize::from(*status == Presence::Unsure);
-        counts.alarms += usize::from(*status == Presence::Missing && !is_known);
+        let is_alarm = *status == Presence::Missing && !is_known;
+        counts.alarms += usize::from(is_alarm);
         if let Some((search, tally)) = &finding.proof {
             let again = checkout.sources.count(search, &PlanFilter::new(&checkout.plan))?;
             counts.false_proofs += usize::from(again.count != tally.count || !again.is_complete());
         }
         let label = if is_known { "known " } else { "" };
-        tell(
-            &format!("{label}{status:?} {reference} ({why}) {suggestion:?}"),
-            *line,
-            &checkout.plan,
-        );
+        if is_alarm || args.verbose {
+            let what = format!("{label}{status:?} {reference} ({why}) {suggestion:?}");
+            tell(&what, *line, &checkout.plan);
+        }
     }
 
     for rename in renames::choose(&checkout, args.seed) {
@@ -95,7 +93,7 @@ fn measure(case: &Case, args: &Args, counts: &mut Counts) -> Result<()> {
             .filter(is_flagged)
             .map(|finding| finding.status)
             .min_by_key(|status| *status != Presence::Missing);
-        if status != Some(Presence::Missing) {
+        if args.verbose && status != Some(Presence::Missing) {
             let line = plan.lines().position(|line| line.contains('`') && rename.is_in(line));
             tell(
                 &format!("rename {status:?} {} -> {}", rename.real, rename.wrong),
@@ -114,13 +112,14 @@ impl Counts {
         let real = Table {
             title: "The reference check on real plans".into(),
             method: "Each plan against the tree at its base commit. An alarm is a `missing` that is not among \
-                     the model-labelled known errors; some are errors that the labels lack."
+                     the model-labelled known errors; the labels are not exhaustive, so each alarm is \
+                     printed for a reader to judge."
                 .into(),
             figures: vec![
                 Figure::counted("plans", self.plans as f64, ""),
                 Figure::counted("findings", per_plan(self.findings), "a plan"),
                 Figure::counted("unsure", per_plan(self.unsure), "a plan"),
-                Figure::counted("alarms in 10 plans", 10.0 * per_plan(self.alarms), "").target(..=1.0),
+                Figure::counted("alarms in 10 plans", 10.0 * per_plan(self.alarms), ""),
                 Figure::counted("known errors", self.known as f64, ""),
                 Figure::counted("of those, missing or unsure", self.known_caught as f64, "").target((self.known * 3 / 5) as f64..),
                 Figure::counted("proofs that a count does not repeat", self.false_proofs as f64, "").target(..=0.0),

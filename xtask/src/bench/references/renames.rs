@@ -45,7 +45,7 @@ fn whole_matches<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize
 /// A few of the files, and a few of the functions, that the plan's prose names.
 pub(super) fn choose(checkout: &Checkout, seed: u64) -> Vec<Rename> {
     static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)\b(?:fn|def|function|func(?: \([\w *]*\))?) (\w+)")
+        Regex::new(r"(?-u:\b)(?:fn|def|function|func(?: \([[:word:] *]*\))?) ([[:word:]]+)")
             .expect("the pattern is fixed")
     });
     let code =
