@@ -106,8 +106,8 @@ fn walk(machine: &impl Automaton, text: &[u8], matches: &mut Vec<Match>) {
 
 /// Reads eight bytes at every fourth place. Wherever a pattern stands, one such sample lies inside it.
 struct Sampler {
-    /// A bit for the hash of each key of `pieces`, which turns most samples away.
-    sieve: Box<[u64; Self::SIEVE_WORDS]>,
+    /// Two bits for the hash of each key of `pieces`, which turns most samples away.
+    sieve: Vec<u64>,
     pieces: FxHashMap<u64, Vec<Piece>>,
 }
 
@@ -122,10 +122,12 @@ impl Sampler {
     const STRIDE: usize = 4;
     const WIDTH: usize = size_of::<u64>();
     const SHORTEST: usize = Self::WIDTH + Self::STRIDE - 1;
-    const SIEVE_WORDS: usize = 1 << 13;
+    /// A larger sieve would spill from the fastest cache.
+    const MOST_SIEVE_WORDS: usize = 1 << 12;
 
     fn new(patterns: &[&str], chosen: &[usize]) -> Self {
-        let mut sieve = Box::new([0; Self::SIEVE_WORDS]);
+        let mut sieve =
+            vec![0; (chosen.len() * 16).next_power_of_two().min(Self::MOST_SIEVE_WORDS)];
         let mut pieces = FxHashMap::<u64, Vec<Piece>>::default();
         for &pattern in chosen {
             let text = patterns[pattern].as_bytes();
@@ -137,8 +139,8 @@ impl Sampler {
             let runs = samples.windows(Self::STRIDE).enumerate();
             let first = runs.min_by_key(|(_, run)| company(run)).map_or(0, |(first, _)| first);
             for (offset, &sample) in samples.iter().enumerate().skip(first).take(Self::STRIDE) {
-                let (word, bit) = Self::place(sample);
-                sieve[word] |= bit;
+                let (word, bits) = Self::place(sample, sieve.len());
+                sieve[word] |= bits;
                 pieces.entry(sample).or_default().push(Piece {
                     pattern,
                     offset,
@@ -149,16 +151,17 @@ impl Sampler {
         Self { sieve, pieces }
     }
 
-    fn place(sample: u64) -> (usize, u64) {
-        let hash = sample.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 45;
-        ((hash >> 6) as usize % Self::SIEVE_WORDS, 1 << (hash & 63))
+    /// A word of a sieve whose length is a power of two, and the bits in it.
+    fn place(sample: u64, words: usize) -> (usize, u64) {
+        let hash = sample.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        ((hash >> 40) as usize & (words - 1), (1 << (hash >> 58)) | (1 << ((hash >> 52) & 63)))
     }
 
     fn find_all(&self, text: &[u8], matches: &mut Vec<Match>) {
         let mut at = 0;
         while let Some(sample) = sample(text, at) {
-            let (word, bit) = Self::place(sample);
-            if self.sieve[word] & bit != 0 {
+            let (word, bits) = Self::place(sample, self.sieve.len());
+            if self.sieve[word] & bits == bits {
                 self.confirm(text, at, sample, matches);
             }
             at += Self::STRIDE;

@@ -87,12 +87,16 @@ impl Scanner {
                     None
                 }
                 Pattern::Probe => Some(word_around(text, start, end)),
-                Pattern::Opener if !opens_line(text, start) => None,
                 Pattern::Opener | Pattern::Body if start < read => None,
-                Pattern::Opener | Pattern::Body => line_around(text, start).and_then(|line| {
-                    read = line.end;
-                    syntax::declared_name(&text[line])
-                }),
+                Pattern::Opener if !opens_line(text, start) => None,
+                kind @ (Pattern::Opener | Pattern::Body) => {
+                    line_around(text, start).and_then(|line| {
+                        read = line.end;
+                        let rest =
+                            text.get(end..line.end).filter(|_| matches!(kind, Pattern::Opener));
+                        rest.and_then(plain_name).or_else(|| syntax::declared_name(&text[line]))
+                    })
+                }
             };
             if let Some(name) = name {
                 names.push_str(name);
@@ -155,6 +159,14 @@ fn line_around(text: &str, offset: usize) -> Option<Range<usize>> {
     let start = memchr::memrchr(b'\n', &bytes[from..offset]).map_or(from, |at| from + at + 1);
     let end = memchr::memchr(b'\n', &bytes[offset..to]).map_or(to, |at| offset + at);
     (end - start <= LONGEST_LINE).then_some(start..end)
+}
+
+/// The name that follows an opener directly, as most do. This spares the reading of the whole line.
+fn plain_name(rest: &str) -> Option<&str> {
+    let (name, after) = rest.split_at(rest.bytes().position(|byte| !is_word_byte(byte))?);
+    let ends =
+        matches!(after.as_bytes(), [b'(' | b';', ..] | [b':', b' ', ..] | [b' ', b'=' | b'{', ..]);
+    (ends && !name.is_empty()).then_some(name)
 }
 
 /// Whether the word at `start` comes first on its line, or after another that opens a declaration.

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::syntax::words;
@@ -106,15 +107,35 @@ impl<'a> Lexicon<'a> {
             wanted.into_iter().flat_map(keys).map(|key| (key, Vec::new())).collect();
         let mut seen = FxHashSet::default();
         for name in names.take(if files.is_empty() { 0 } else { usize::MAX }) {
-            for (side, key) in ends(name).enumerate() {
+            for key in ends(name) {
                 if let Some(file) = files.get_mut(&key).filter(|file| file.len() < most)
-                    && seen.insert((side, name))
+                    && seen.insert((key, name))
                 {
                     file.push(name);
                 }
             }
         }
         Self(files)
+    }
+
+    /// What [`Self::new`] makes of the runs one after another, but on all cores.
+    pub(super) fn of_runs<'w>(
+        runs: Vec<impl Iterator<Item = &'a str> + Send>,
+        wanted: impl Iterator<Item = &'w str>,
+    ) -> Self {
+        let wanted: Vec<_> = wanted.collect();
+        let most = allowance(wanted.len());
+        let parts = runs.into_par_iter().map(|run| Self::new(run, wanted.iter().copied()));
+        let join = |mut first: Self, second: Self| {
+            for (key, names) in second.0 {
+                let file = first.0.entry(key).or_default();
+                let known: FxHashSet<_> = file.iter().copied().collect();
+                let room = most - file.len();
+                file.extend(names.into_iter().filter(|name| !known.contains(name)).take(room));
+            }
+            first
+        };
+        parts.reduce_with(join).unwrap_or_default()
     }
 
     /// The likest name that `admits` lets through.

@@ -142,9 +142,10 @@ impl<'a> Survey<'a> {
         self.traces.get(literal).unwrap_or(&self.nothing)
     }
 
-    /// The names that the code declares, with repeats.
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().flat_map(|names| names.split_ascii_whitespace())
+    /// The names that the code declares, with repeats, in runs that threads can share.
+    pub(super) fn names(&self) -> Vec<impl Iterator<Item = &str> + Send> {
+        let runs = self.names.chunks(self.names.len() / rayon::current_num_threads() + 1);
+        runs.map(|run| run.iter().flat_map(|names| names.split_ascii_whitespace())).collect()
     }
 
     /// A complete search that finds nothing, for a literal that no code has as a whole word.

@@ -47,7 +47,7 @@ impl<'a> Symbols<'a> {
         };
         let open = facts.plan.claims.iter().filter(|claim| !is_settled(claim)).filter_map(word_of);
         let absent = open.filter(|word| facts.survey.trace(word).code.is_empty());
-        let lexicon = Lexicon::new(facts.survey.names(), absent);
+        let lexicon = Lexicon::of_runs(facts.survey.names(), absent);
         Self {
             facts,
             created: words(|claim| claim.is_created),
