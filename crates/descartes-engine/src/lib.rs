@@ -50,12 +50,12 @@ mod settings;
 mod store;
 
 pub use answer::answers_from_json;
-pub use caller::*;
+pub use caller::{Caller, Progress};
 pub use descartes::Descartes;
-pub use doctor::*;
+pub use doctor::{Area, Diagnosis, Health, SetupCheck};
 pub use engine::Engine;
 pub use error::Error;
-pub use evidence::*;
+pub use evidence::{CheckRequest, CheckResult, Fact, GroundResult, SearchResult};
 pub use gate::{GateDecision, GateRequest};
 pub use memory::{Forget, Memory, Remembered, WEB_FINDING_DAYS};
 pub use outcome::{Outcome, RESULT_CHARS, State};

@@ -77,6 +77,7 @@ fn count_in_package(
     }
     let sources = tally.hits.iter_mut().map(|hit| &mut hit.source).chain(&mut tally.named_file);
     sources.for_each(|source| *source = package.source(source));
+    tally.package = Some(package.source("").trim_end_matches('/').to_owned());
     Ok(tally)
 }
 

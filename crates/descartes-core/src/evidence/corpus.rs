@@ -61,7 +61,10 @@ impl Evidence for Corpus {
     }
 
     fn read(&self, source: &str) -> Result<Document, Failure> {
-        let text = self.texts.get(source).ok_or_else(|| Failure::new("there is no such source"))?;
+        let text = self
+            .texts
+            .get(source)
+            .ok_or_else(|| Failure::new(format!("cannot read `{source}`: no such source")))?;
         Ok(Document::new(source, text))
     }
 

@@ -34,6 +34,7 @@ pub trait Evidence {
     fn gather(&self, topic: &Topic, filter: &PlanFilter) -> Result<Gathered, Failure>;
 
     /// Returns the whole text of a cited source. The verifier applies the plan filter itself.
+    /// A failure is shown to the model, so it should name the source.
     fn read(&self, source: &str) -> Result<Document, Failure>;
 
     /// Counts the lines, or paths, that hold a literal.

@@ -117,6 +117,8 @@ pub struct Tally {
     pub unread: usize,
     /// A file in scope that [`Search::names_path`]. No mention of a path does not show its absence.
     pub named_file: Option<String>,
+    /// The dependency that was searched, as `dep:PACKAGE@VERSION`.
+    pub package: Option<String>,
 }
 
 impl Tally {

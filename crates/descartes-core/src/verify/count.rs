@@ -122,6 +122,9 @@ pub(super) fn receipt(search: &Search, tally: &Tally) -> Receipt {
     if search.target == Target::Paths {
         scope = format!("the paths of {scope}");
     }
+    if let Some(package) = &tally.package {
+        scope += &format!(" of {package}");
+    }
     if let Some(within) = &search.within {
         scope += &format!(" matching {}", shown(within));
     }

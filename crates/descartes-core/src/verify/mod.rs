@@ -67,8 +67,8 @@ impl Finding {
 pub(crate) enum Rejection {
     #[error("it cites nothing")]
     NoCitation,
-    #[error("`{0}` cannot be read as evidence: {1}")]
-    Unreadable(String, Failure),
+    #[error("{0}")]
+    Unreadable(Failure),
     #[error("{0} is a page that the program did not read")]
     UnreadPage(String),
     #[error("the quote from `{0}` has fewer than 8 characters; quote the whole line")]
@@ -254,7 +254,7 @@ impl Dossier {
                     if is_url(name) {
                         Rejection::UnreadPage(shown(name))
                     } else {
-                        Rejection::Unreadable(shown(name), failure)
+                        Rejection::Unreadable(failure)
                     }
                 })?;
                 let origin = if quotes_plan { Origin::Plan } else { Origin::of(&document.source) };

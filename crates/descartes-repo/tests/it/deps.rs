@@ -138,6 +138,7 @@ fn a_count_shows_that_an_api_is_absent() {
     for within in ["dep:fetch-kit", "dep:fetch-kit@1.2.0", "dep:fetch-kit/src/*.rs"] {
         let absent = project.count("retry_policy", Some(within));
         assert_eq!((absent.count, absent.is_complete()), (0, true));
+        assert_eq!(absent.package.as_deref(), Some("dep:fetch-kit@1.2.0"));
         let hits = project.count("read_timeout", Some(within)).hits;
         assert_eq!((&*hits[0].source, hits[0].line), ("dep:fetch-kit@1.2.0/src/lib.rs", 2));
     }
