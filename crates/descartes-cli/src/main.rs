@@ -11,6 +11,7 @@ mod render;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::error::ErrorKind;
@@ -20,6 +21,13 @@ use crate::app::App;
 use crate::commands::Command;
 use crate::exit::Exit;
 use crate::render::View;
+
+/// glibc's allocator keeps what a burst of runs has freed for as long as the server lives.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// How long a thread that searches or stores outlives its last job.
+const THREAD_IDLE: Duration = Duration::from_secs(3);
 
 const AFTER_HELP: &str = "\
 To see what it does, with no key and no set-up:
@@ -83,9 +91,16 @@ fn main() -> ExitCode {
 }
 
 fn block_on(work: impl Future<Output = Result<Exit>>) -> Result<Exit> {
-    // The workers mostly wait; searching and storing have threads of their own.
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        // The workers mostly wait; searching and storing have threads of their own.
+        .worker_threads(2)
+        // A worker that rests gives up its empty pages, and a thread that ends returns all such
+        // pages to the system. So an idle server shrinks with no timer to wake it.
+        .on_thread_park(|| mimalloc::collect(false))
+        .on_thread_stop(|| mimalloc::collect(true))
+        .thread_keep_alive(THREAD_IDLE)
+        .enable_all()
+        .build()?;
     let exit = runtime.block_on(work);
     // Whatever was acknowledged is stored, so a search still under way need not delay the exit.
     runtime.shutdown_background();
