@@ -59,6 +59,7 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
     let unused = mebibytes(pid, "VmRSS")?;
     let alone = round(&mut client, WARM_UP..WARM_UP + 1)?;
     ensure!(alone.iter().any(|end| end.proceeds), "a run did not proceed even with no failure");
+    thread::sleep(REST);
     let warm = mebibytes(pid, "VmRSS")?;
     let (mut ends, mut at_rest, mut slowest) = (Vec::new(), Vec::new(), Duration::ZERO);
     for first in (0..usize::from(args.rounds)).map(|round| round * AT_ONCE) {
