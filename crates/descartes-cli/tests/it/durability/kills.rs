@@ -9,7 +9,7 @@ use descartes_engine::{Caller, Descartes, Settings};
 use tokio::runtime::Runtime;
 
 use super::*;
-use crate::project::revised_plan;
+use crate::project::{PLAN, revised_plan};
 
 const KILLS: usize = 200;
 const QUESTIONS: usize = 2;
@@ -59,6 +59,8 @@ impl Killer<'_> {
 
     /// Takes one run from its start to its approval, and returns the approval.
     fn complete_run(&mut self, subject: &str) -> Value {
+        // The same plan would bring back the decisions of the runs before.
+        self.project.write("plan.md", format!("{PLAN}\nThis is for {subject}.\n"));
         let started = std::iter::repeat_with(|| self.attempt("", START)).flatten().next().unwrap();
         let (id, first_task) = (run_id(&started), &started["next"]["tasks"][0]["id"]);
         let (mut replied, mut answered) = (Vec::new(), Vec::new());
