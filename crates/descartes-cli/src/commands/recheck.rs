@@ -51,7 +51,11 @@ fn page(recheck: &Recheck) -> Page {
     }
     if recheck.passed_over > 0 {
         let passed_over = counted(recheck.passed_over, "receipt");
-        page.item(PLAIN, "Not rechecked: ", &format!("{passed_over} from the web, the plan or the context"));
+        page.item(
+            PLAIN,
+            "Not rechecked: ",
+            &format!("{passed_over} from the web, the plan or the context"),
+        );
     }
     page
 }
