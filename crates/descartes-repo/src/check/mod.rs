@@ -3,6 +3,7 @@
 //! [`plan`] reads the wording, [`survey`] scans the files once for every name, and a module for each
 //! kind of name weighs the two. A name is missing only if both are sure.
 
+mod blind_spots;
 mod dependencies;
 mod finder;
 mod layout;
@@ -37,8 +38,10 @@ pub(crate) fn check(
     filter: &PlanFilter,
 ) -> Result<Vec<Reference>, Failure> {
     let tree = sources.tree();
-    let (plan, listing) =
-        rayon::join(|| Plan::read(plan), || tree.map(|tree| tree.list()).unwrap_or_default());
+    let (plan, listing) = rayon::join(
+        || Plan::read(plan, tree.and_then(|tree| tree.root.to_str())),
+        || tree.map(|tree| tree.list()).unwrap_or_default(),
+    );
     let (survey, layout) = rayon::join(
         || Survey::take(tree, &listing, sources.context_text(), filter, needles::wanted(&plan)),
         || Layout::new(tree, &listing),

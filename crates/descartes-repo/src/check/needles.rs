@@ -32,6 +32,7 @@ pub(super) fn wanted(plan: &Plan) -> (Vec<String>, Vec<String>) {
 /// The name, its owner, and the spellings by which code may stand for it.
 fn literals(claim: &Claim, word: &str) -> Vec<String> {
     let mut literals = spellings(claim.kind, word);
+    literals.extend(fields(claim.kind, word));
     if let Name::Symbol { owners, .. } = &claim.name {
         literals
             .extend(owners.last().filter(|owner| owner.starts_with(char::is_uppercase)).cloned());
@@ -56,6 +57,16 @@ pub(super) fn spellings(kind: Kind, word: &str) -> Vec<String> {
         ]);
     }
     spellings
+}
+
+/// The settings field that a name in capitals may fill: by all of it, and then without a prefix.
+pub(super) fn fields(kind: Kind, word: &str) -> Vec<String> {
+    if !matches!(kind, Kind::Constant | Kind::EnvVar) || word.contains(char::is_lowercase) {
+        return Vec::new();
+    }
+    let whole = word.to_lowercase();
+    let unprefixed = whole.split_once('_').map(|(_, rest)| rest).filter(|rest| rest.contains('_'));
+    [whole.as_str()].into_iter().chain(unprefixed).map(str::to_owned).collect()
 }
 
 /// The two ends of a name whose kin no declaration would turn up.

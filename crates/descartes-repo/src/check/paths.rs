@@ -38,8 +38,9 @@ impl<'a> Paths<'a> {
             Name::Path(path) => Some((claim, path.as_str())),
             _ => None,
         });
+        let created = paths.clone().filter(|(claim, _)| claim.is_created).map(|(_, path)| path);
         let created: FxHashSet<_> =
-            paths.clone().filter(|(claim, _)| claim.is_created).map(|(_, path)| path).collect();
+            created.chain(facts.plan.made.iter().map(String::as_str)).collect();
         let implied = created
             .iter()
             .flat_map(|path| ancestors(path).take(8))
@@ -64,6 +65,10 @@ impl<'a> Paths<'a> {
         }
         if self.is_created(path) {
             return Some(claim.planned());
+        }
+        let is_import = claim.is_drawn_on || claim.mention.written.starts_with("./");
+        if let Some(real) = is_import.then(|| self.typescript_source(path)).flatten() {
+            return Some(claim.finding(Presence::Found, format!("compiled from {real}")));
         }
         if layout.hides(path) {
             return None;
@@ -110,6 +115,10 @@ impl<'a> Paths<'a> {
             || (plan.shown.contains(file_name(path)) && likeness < Some(Likeness::Near));
         // A plan that says which files it creates takes the others to be there.
         let is_unannounced = !self.created.is_empty() && is_rooted && !is_test(path);
+        let is_supplier = claim.is_drawn_on
+            && is_source
+            && !is_test(path)
+            && layout.locate(parent(path)).is_some();
         let is_relied_on = match claim.reliance {
             Reliance::Asserts => true,
             Reliance::Edits => {
@@ -123,7 +132,9 @@ impl<'a> Paths<'a> {
             Reliance::Leans | Reliance::Adopts => {
                 is_file
                     && !may_be_new
-                    && (likeness >= Some(Likeness::Near) || (is_unannounced && likeness.is_some()))
+                    && (is_supplier
+                        || likeness >= Some(Likeness::Near)
+                        || (is_unannounced && likeness.is_some()))
             }
             Reliance::Named => {
                 let enough = if is_unannounced { Likeness::Near } else { Likeness::Close };
@@ -174,6 +185,18 @@ impl<'a> Paths<'a> {
         };
         (layout.locate(path).or_else(in_root).or_else(without_extension))
             .or_else(|| (!path.is_ascii()).then(with_other_accents).flatten())
+    }
+
+    /// TypeScript imports a module by the name that it has once compiled.
+    fn typescript_source(&self, path: &str) -> Option<&'a str> {
+        let (module, compiled) = path.rsplit_once('.')?;
+        let extensions: &[&str] = match compiled {
+            "js" | "jsx" => &["ts", "tsx", "d.ts"],
+            "mjs" => &["mts"],
+            "cjs" => &["cts"],
+            _ => return None,
+        };
+        extensions.iter().find_map(|source| self.facts.layout.locate(&format!("{module}.{source}")))
     }
 
     fn found(&self, claim: &Claim, path: &str, real: &str) -> Reference {

@@ -16,7 +16,9 @@ pub(super) fn merge(judged: Vec<(&Claim, Reference)>) -> Vec<Reference> {
     let mut paths = FxHashMap::default();
     judged.retain(|(_, (claim, finding))| match &claim.name {
         // Another reason shows that it is another thing, or another fault.
-        Name::Symbol { word, .. } => words.insert((word, finding.why.clone())),
+        Name::Symbol { word, .. } => {
+            words.insert((word, finding.why.split(';').next().map(str::to_owned)))
+        }
         Name::Path(path) if paths.get(path.as_str()) == Some(&finding.why) => false,
         Name::Path(path) => {
             paths.extend(endings(path).map(|ending| (ending, finding.why.clone())));

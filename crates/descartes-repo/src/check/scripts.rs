@@ -56,7 +56,7 @@ impl<'a> Scripts<'a> {
         if let Some(file) = books.iter().find_map(|(_, book)| book.scripts.get(word)) {
             return Some(claim.finding(Presence::Found, format!("defined in {file}")));
         }
-        if self.created.contains(word) || plan.keys.contains(word) {
+        if self.created.contains(word) || plan.keys.contains(word) || plan.added.contains(word) {
             return Some(claim.planned());
         }
         let trace = survey.trace(word);

@@ -6,6 +6,7 @@ use descartes_core::evidence::{
 use rustc_hash::FxHashSet;
 
 use super::Facts;
+use super::blind_spots::OTHER_CODE;
 use super::layout::{parent, stem};
 use super::needles::spellings;
 use super::plan::{Claim, Hedge, Name, Reliance};
@@ -202,7 +203,7 @@ impl<'a> Symbols<'a> {
     fn absent(&self, claim: &Claim, owners: &[String], word: &str) -> Option<Reference> {
         let Facts { survey, layout, plan } = self.facts;
         let is_incidental = claim.reliance == Reliance::Incidental;
-        let is_created = self.created.contains(word);
+        let is_created = self.created.contains(word) || plan.added.contains(word);
         if (is_created && claim.reliance < Reliance::Leans)
             || (is_incidental && plan.declared.contains_key(word))
         {
@@ -276,17 +277,11 @@ impl<'a> Symbols<'a> {
                 _ => Likeness::Near,
             };
             return Some(match reliance {
-                Reliance::Asserts
-                    if likeness.is_some()
-                        && !self.denied.contains(word)
-                        && !layout.has_other_code =>
-                {
-                    claim.missing(
-                        "no code has this name",
-                        suggestion,
-                        survey.proof(word, is_callable),
-                    )
+                Reliance::Asserts if likeness.is_some() && layout.has_other_code => {
+                    claim.unsure(format!("no code has this name; {OTHER_CODE}"), suggestion)
                 }
+                Reliance::Asserts if likeness.is_some() && !self.denied.contains(word) => claim
+                    .missing("no code has this name", suggestion, survey.proof(word, is_callable)),
                 _ if is_assumed || reliance == Reliance::Asserts => {
                     claim.unsure("taken to exist, but only the plan's code has it", suggestion)
                 }
@@ -334,7 +329,10 @@ impl<'a> Symbols<'a> {
         let is_documented = docs.is_some_and(|docs| !is_changelog(docs.source))
             && !(is_callable && claim.reliance >= Reliance::Calls)
             && claim.reliance < Reliance::Asserts;
-        if is_relied_on && !is_documented && !layout.has_other_code && !self.denied.contains(word) {
+        if is_relied_on && !is_documented && !self.denied.contains(word) {
+            if let Some(spot) = self.facts.blind_spot(claim, owners, word, likeness) {
+                return Some(claim.unsure(format!("{why}; {spot}"), suggestion));
+            }
             return Some(claim.missing(
                 why,
                 suggestion,

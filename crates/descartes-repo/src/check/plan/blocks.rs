@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
+use super::name::{LONGEST_NAME, is_file_name};
+
 /// A heading, a paragraph, a list item's text, a table's row or a code fence.
 pub(super) struct Block<'a> {
     pub(super) text: &'a str,
@@ -47,6 +49,27 @@ pub(super) fn clean(plan: &str) -> String {
         cleaned.push('\n');
     }
     cleaned
+}
+
+/// The plan with `root` taken from the start of each path that lies under it.
+pub(super) fn without_root(plan: &str, root: &str) -> String {
+    // Windows marks a resolved path in a way that nobody writes.
+    let root = root.trim_start_matches(r"\\?\");
+    let is_border = |c: char| c.is_whitespace() || "`\"'()[],;*|".contains(c);
+    let mut relative = String::with_capacity(plan.len());
+    let mut copied = 0;
+    for (at, _) in plan.match_indices(root) {
+        let Some(rest) = plan[at + root.len()..].strip_prefix(['/', '\\']) else { continue };
+        let near = &rest[..rest.floor_char_boundary(LONGEST_NAME)];
+        let first = near.split(|c| is_border(c) || ":#".contains(c)).next().unwrap_or(near);
+        // One bare word would be taken for a name in code.
+        let is_path = first.contains(['/', '\\']) || is_file_name(first.trim_end_matches('.'));
+        if plan[..at].chars().next_back().is_none_or(is_border) && is_path {
+            relative.push_str(&plan[copied..at]);
+            copied = plan.len() - rest.len();
+        }
+    }
+    relative + &plan[copied..]
 }
 
 fn front_matter_lines(plan: &str) -> usize {

@@ -12,6 +12,9 @@ impl Reader<'_> {
         let is_shell =
             matches!(language, "sh" | "bash" | "shell" | "zsh" | "console" | "powershell");
         let is_plain = matches!(language, "" | "text" | "txt" | "tree" | "markdown" | "md" | "mdx");
+        if matches!(language, "" | "text" | "txt" | "tree" | "plaintext") {
+            self.read_tree(text, self.leads.create_fence());
+        }
         let mut heredoc_end = None;
         let mut next = offset;
         for line in text.split_inclusive('\n') {
@@ -24,7 +27,7 @@ impl Reader<'_> {
             let is_command =
                 heredoc_end.is_none() && (is_shell || (is_plain && shell::is_command(code)));
             if is_command {
-                self.note_foreign_flags(code);
+                self.read_command(code);
                 for (spelled, stance) in shell::names(code) {
                     self.note(spelled, at, stance, true);
                 }
@@ -44,7 +47,9 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn note_foreign_flags(&mut self, command: &str) {
+    /// Notes what a command holds besides plain names.
+    pub(super) fn read_command(&mut self, command: &str) {
+        shell::makers(command).for_each(|maker| self.note_patterns(maker));
         self.plan.foreign_flags.extend(shell::foreign_flags(command).map(str::to_owned));
     }
 

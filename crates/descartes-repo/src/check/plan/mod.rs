@@ -1,5 +1,6 @@
 //! Reads a plan: what it names, and what it says of each name. Nothing here sees the repository.
 
+mod additions;
 mod blocks;
 mod code;
 mod cues;
@@ -38,6 +39,10 @@ pub(super) struct Claim {
     pub(super) is_called_duplicate: bool,
     /// It stands between backticks at least once.
     pub(super) is_quoted: bool,
+    /// The file in which the plan places a key, a variable or a constant.
+    pub(super) home: Option<String>,
+    /// The plan takes something from this file.
+    pub(super) is_drawn_on: bool,
 }
 
 #[derive(Clone)]
@@ -70,11 +75,19 @@ pub(super) struct Plan {
     pub(super) keys: FxHashSet<String>,
     /// Every word, flag and file name in its code, commands aside.
     pub(super) shown: FxHashSet<String>,
+    /// The fields and keys in the snippets that its prose adds.
+    pub(super) added: FxHashSet<String>,
+    /// The paths that it creates in a pattern or a drawn tree.
+    pub(super) made: Vec<String>,
 }
 
 impl Plan {
-    pub(super) fn read(text: &str) -> Self {
-        let text = blocks::clean(text);
+    /// An absolute path under `root` is read as a path from there.
+    pub(super) fn read(text: &str, root: Option<&str>) -> Self {
+        let mut text = blocks::clean(text);
+        if let Some(root) = root {
+            text = blocks::without_root(&text, root);
+        }
         let line_ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
         let mut reader = Reader {
             plan: Self::default(),
@@ -127,6 +140,8 @@ impl Reader<'_> {
                 is_denied: false,
                 is_called_duplicate: false,
                 is_quoted,
+                home: None,
+                is_drawn_on: false,
             });
             claims.len() - 1
         });

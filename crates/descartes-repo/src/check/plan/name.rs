@@ -4,7 +4,7 @@ use descartes_core::evidence::ReferenceKind as Kind;
 
 use crate::check::syntax::{self, is_identifier};
 
-const LONGEST_NAME: usize = 200;
+pub(super) const LONGEST_NAME: usize = 200;
 
 /// Something that a plan names, in the form by which it is looked up.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -177,7 +177,8 @@ pub(super) fn symbol(text: &str, noun: Option<Kind>) -> Option<Spelled<'_>> {
     let is_call = rest.starts_with('(') || rest.starts_with("!(");
     let is_whole =
         matches!(rest, "" | "}" | "!" | "?" | "[]" | ":") || is_call || declared.is_some();
-    let has_value = rest.trim_start().starts_with('=') || rest.starts_with(": ");
+    let has_value =
+        rest.trim_start().starts_with('=') || rest.trim_start_matches(['?', '!']).starts_with(": ");
     let is_generic = rest.starts_with('<') && qualified.starts_with(char::is_uppercase);
     if !(is_whole || has_value || is_generic) || qualified.len() > LONGEST_NAME {
         return None;

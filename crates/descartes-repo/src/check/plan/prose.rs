@@ -34,6 +34,11 @@ impl Leads {
         sections.filter_map(|(_, frame)| frame.hedge).max()
     }
 
+    /// Whether what stands above a code fence says that its content is new.
+    pub(super) fn create_fence(&self) -> bool {
+        self.frame().stance(true, &[]) == Stance::Creates
+    }
+
     /// Whether the line above presents a code fence as what the plan takes to be there.
     pub(super) fn assume_fence(&self) -> bool {
         self.items.last().is_some_and(|(_, frame)| frame.hedge == Some(Hedge::Assumption))
@@ -45,6 +50,7 @@ impl Reader<'_> {
         if let Form::Fence { language } = &block.form {
             return self.read_fence(block.text, block.offset, language);
         }
+        self.read_bare_scripts(block.text);
         let tokens = tokens(block.text, block.offset);
         let is_verb_last = block.text.contains(cues::puts_verb_last);
         let has_name = tokens.iter().any(|token| matches!(token, Token::Code { .. }));
@@ -126,11 +132,8 @@ impl Reader<'_> {
                 match token {
                     Token::Code { .. } => {
                         let verb = verb_after(&sentence[at + 1..], is_verb_last, frame.has_verb());
-                        self.read_name(
-                            sentence,
-                            at,
-                            verb.map_or(frame, |verb| frame.with_verb(verb)),
-                        );
+                        let frame = verb.map_or(frame, |verb| frame.with_verb(verb));
+                        self.read_name(sentence, at, frame.placed_by(sentence.get(at + 1)));
                     }
                     Token::Open => {
                         outside.push(frame);
@@ -148,7 +151,7 @@ impl Reader<'_> {
         let Some(&Token::Code { text, offset, is_quoted }) = sentence.get(at) else { return };
         let (before, after) = (&sentence[at.saturating_sub(8)..at], &sentence[at + 1..]);
         if shell::is_command(text) {
-            self.note_foreign_flags(text);
+            self.read_command(text);
             for (spelled, stance) in shell::names(text) {
                 let stance = match (stance, frame.stance(false, after)) {
                     (_, Stance::Relies(reliance)) if reliance > Reliance::Hedged => stance,
@@ -160,7 +163,9 @@ impl Reader<'_> {
             return;
         }
         let noun = noun(before, after);
-        let Some(spelled) = spell(text, noun, after, is_quoted) else { return };
+        let Some(spelled) = spell(text, noun, after, is_quoted) else {
+            return self.read_snippet(text, frame.stance(text.contains('/'), after));
+        };
         let is_path = spelled.kind == Kind::Path;
         let near = || before.iter().chain(after.iter().take(6));
         let is_foreign = !is_path && is_foreign(spelled.kind, before, after);
@@ -189,7 +194,14 @@ impl Reader<'_> {
         let called_new = (stance == Stance::Creates && frame.calls_new(after))
             .then(|| Mention { written: spelled.written.to_owned(), line: self.line_at(offset) });
         let supposition = frame.supposition(is_path, after).filter(|_| !is_foreign);
+        let is_value = !is_path && !matches!(spelled.kind, Kind::Function | Kind::Type);
         let claim = self.note(spelled, offset, stance, is_quoted);
+        if is_value && claim.home.is_none() {
+            claim.home = home(after).or_else(|| home(before)).map(str::to_owned);
+        }
+        claim.is_drawn_on |= follows_taking(before)
+            && !frame.is_export
+            && matches!(stance, Stance::Relies(reliance) if reliance >= Reliance::Leans);
         claim.is_called_duplicate |= is_doubled;
         claim.called_new = claim.called_new.take().or(called_new);
         claim.supposition = claim.supposition.max(supposition);
@@ -346,6 +358,31 @@ fn is_foreign(kind: Kind, before: &[Token<'_>], after: &[Token<'_>]) -> bool {
         && (has_owner
             || has_source
             || (kind == Kind::Flag && before.iter().chain(after.iter().take(5)).any(names_tool)))
+}
+
+/// The file of the first "in `file`" among a few words.
+fn home<'a>(words: &[Token<'a>]) -> Option<&'a str> {
+    let is_link =
+        |token: &&Token<'_>| matches!(token, Token::Cue(Cue::Link(Link::In | Link::From)));
+    let mut place = words.iter().take(10).skip_while(|token| !is_link(token)).take(4);
+    place.find_map(|token| match *token {
+        Token::Code { text, .. } if name::is_file_name(text) || text.starts_with(".env") => {
+            Some(text.trim_start_matches("./"))
+        }
+        _ => None,
+    })
+}
+
+/// Whether the words before a path take something from it: "`parse` from", "import from".
+fn follows_taking(before: &[Token<'_>]) -> bool {
+    matches!(
+        before,
+        [
+            ..,
+            Token::Code { .. } | Token::Cue(Cue::Noun(_) | Cue::Verb(Verb::Use)),
+            Token::Cue(Cue::Link(Link::From))
+        ]
+    )
 }
 
 /// Whether a file is given as the name's home: "`parse` in `src/cli.rs`".

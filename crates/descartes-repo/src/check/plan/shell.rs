@@ -41,6 +41,12 @@ pub(super) fn names(line: &str) -> Vec<(Spelled<'_>, Stance)> {
         made.extend(words.iter().filter_map(|word| path(word.strip_prefix('>')?)));
         match words[..] {
             ["mkdir" | "touch" | "tee", ..] => made.extend(operands().filter_map(path)),
+            ["npx" | "bunx", tool, ..] if tool.starts_with("create-") => {
+                made.extend(operands().skip(1).filter_map(path));
+            }
+            ["cargo" | "uv" | "poetry" | "rails" | "dotnet", "new" | "init", ..]
+            | ["npm" | "pnpm" | "yarn" | "bun", "create" | "init", ..]
+            | ["git", "clone" | "init", ..] => made.extend(operands().skip(1).filter_map(path)),
             ["cp" | "mv" | "ln", .., goal] | ["git", "mv", .., goal] => made.extend(path(goal)),
             [
                 "cargo" | "npm" | "pnpm" | "yarn" | "bun" | "pip" | "pip3" | "uv" | "poetry" | "go",
@@ -56,6 +62,12 @@ pub(super) fn names(line: &str) -> Vec<(Spelled<'_>, Stance)> {
         names.extend(files.map(|file| (file, Stance::Relies(Reliance::Incidental))));
     }
     names
+}
+
+/// The commands in a line of shell that make each path that they are given.
+pub(super) fn makers(line: &str) -> impl Iterator<Item = &str> {
+    let commands = line.split(['&', ';', '|']).map(|command| command.trim_matches(['$', ' ']));
+    commands.filter(|command| command.starts_with("mkdir ") || command.starts_with("touch "))
 }
 
 /// The flags, without dashes, that a line of shell gives to programs that are not the project's.

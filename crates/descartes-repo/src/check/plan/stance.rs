@@ -47,6 +47,8 @@ pub(super) struct Frame {
     opens_with_place: bool,
     /// The clause tells how things will be, not how they are.
     is_purpose: bool,
+    /// In "export X from Y", Y may be as new as X.
+    pub(super) is_export: bool,
     pub(super) hedge: Option<Hedge>,
 }
 
@@ -90,6 +92,7 @@ impl Frame {
                 if is_first {
                     *self = self.cleared();
                 }
+                self.is_export = self.verb == Some(Verb::Produce) && self.link.is_none();
                 // The goal of a move stays one: "move it to the end of X".
                 let keeps_goal = self.link == Some(Link::To) && link == Link::In;
                 self.link = Some(if keeps_goal { Link::To } else { link });
@@ -140,6 +143,16 @@ impl Frame {
     /// Takes the verb from later in the sentence, for languages that put it there.
     pub(super) fn with_verb(self, verb: Verb) -> Self {
         Self { verb: Some(verb), distance: 0, ..self }
+    }
+
+    /// Makes the name the place of what is created, where a particle after it says so.
+    pub(super) fn placed_by(self, next: Option<&Token<'_>>) -> Self {
+        let creates = matches!(self.verb, Some(Verb::Create | Verb::Write | Verb::Add));
+        if creates && next == Some(&Token::Place) {
+            Self { link: Some(Link::In), ..self }
+        } else {
+            self
+        }
     }
 
     pub(super) fn has_verb(self) -> bool {
@@ -234,7 +247,8 @@ impl Frame {
 /// What the words just after a name say of it: "X (new)", "X does not exist", "X: add a field".
 fn postscript(is_path: bool, after: &[Token<'_>]) -> Option<Stance> {
     const REACH: usize = 3;
-    let is_skipped = |token: &&Token<'_>| matches!(token, Token::Cue(Cue::Noun(_) | Cue::Filler));
+    let is_skipped =
+        |token: &&Token<'_>| matches!(token, Token::Place | Token::Cue(Cue::Noun(_) | Cue::Filler));
     let mut rest = after.iter().take(24).filter(|token| !is_skipped(token)).copied().peekable();
     // What is said after a list of names is said of each.
     let mut is_in_list = false;

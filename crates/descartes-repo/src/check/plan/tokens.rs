@@ -20,6 +20,8 @@ pub(super) enum Token<'a> {
     Close,
     /// The border of a table's cell.
     Cell,
+    /// A Japanese or Korean particle that makes the name before it a place.
+    Place,
     /// The end of a sentence.
     Stop,
 }
@@ -41,11 +43,7 @@ pub(super) fn tokens(text: &str, offset: usize) -> Vec<Token<'_>> {
             path.len() + 2
         } else if cues::is_unspaced(c) {
             let len = rest.find(|c| !cues::is_unspaced(c)).unwrap_or(rest.len());
-            let before = tokens.len();
-            tokens.extend(cues::within(&rest[..len]).map(Token::Cue));
-            if tokens.len() == before {
-                tokens.push(Token::Word(&rest[..len]));
-            }
+            unspaced(&rest[..len], &mut tokens);
             len
         } else if is_word_part(c) && !matches!(c, ':' | '\'' | '’') {
             word(rest, offset + at, &mut tokens)
@@ -55,6 +53,23 @@ pub(super) fn tokens(text: &str, offset: usize) -> Vec<Token<'_>> {
         };
     }
     tokens
+}
+
+/// Particles are too short to be told inside a run, so they count only beside a name.
+fn unspaced<'a>(run: &'a str, tokens: &mut Vec<Token<'a>>) {
+    let particle = run.trim_start_matches("ファイル").trim_start_matches("파일");
+    if matches!(tokens.last(), Some(Token::Code { .. })) && particle.starts_with(['に', 'へ', '에'])
+    {
+        tokens.push(Token::Place);
+    }
+    let before = tokens.len();
+    tokens.extend(cues::within(run).map(Token::Cue));
+    if run.ends_with(['给', '給']) || matches!(run, "向" | "往") {
+        tokens.push(Token::Cue(Cue::Link(Link::To)));
+    }
+    if tokens.len() == before {
+        tokens.push(Token::Word(run));
+    }
 }
 
 fn mark(c: char, after: &str) -> Option<Token<'static>> {

@@ -1,5 +1,6 @@
 //! The reference check.
 
+mod indirect;
 mod kinds;
 mod proofs;
 mod saved;

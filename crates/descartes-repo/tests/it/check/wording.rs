@@ -172,7 +172,7 @@ fn noise_is_left_out() {
             ),
             (
                 "Reuse `vat_rate`, `OrderStore::vat_rate` and `self.vat_rate`.",
-                "missing OrderStore::vat_rate",
+                "missing self.vat_rate",
             ),
             ("Delete `tax.rs`.\n\n- Delete: `src/tax.rs`", "missing src/tax.rs"),
         ],
