@@ -40,7 +40,9 @@ impl Method {
     pub(super) fn floor(&self) -> Option<Score> {
         let nothing_wrong = Score::default();
         match self {
-            Self::Check => Some(Score { unexamined: 27, ..nothing_wrong }),
+            Self::Check => {
+                Some(Score { examined: 1, grounded: 1, caught: 1, unexamined: 26, ..nothing_wrong })
+            }
             Self::Loop => {
                 Some(Score { examined: 27, grounded: 22, caught: 14, asked: 5, ..nothing_wrong })
             }
