@@ -9,6 +9,7 @@ mod local_model;
 mod package;
 mod process;
 mod site;
+mod text;
 mod tidy;
 
 use clap::Parser;

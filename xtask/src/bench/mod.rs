@@ -8,6 +8,7 @@ mod latency;
 mod load;
 mod memory;
 mod references;
+mod resident;
 mod retrieval;
 mod speed;
 mod startup;

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
+use super::resident::{self, MIB};
 use super::table::{Figure, Table};
 use crate::cargo::{self, Profile};
 use crate::process::Running;
@@ -70,12 +71,5 @@ fn launch(server: &Path) -> Result<Launch> {
     let listing: Value = serde_json::from_str(&listing)?;
     ensure!(listing["result"]["tools"][0].is_object(), "the server listed no tool: {listing}");
     thread::sleep(IDLE);
-    Ok(Launch { millis, idle_mib: resident_mib(running.0.id())? })
-}
-
-fn resident_mib(pid: u32) -> Result<f64> {
-    let status = fs::read_to_string(format!("/proc/{pid}/status"))
-        .context("this suite reads memory from /proc, so it needs Linux")?;
-    let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"));
-    Ok(kib.context("/proc gave no VmRSS")?.trim().parse::<f64>()? / 1024.0)
+    Ok(Launch { millis, idle_mib: resident::bytes(running.0.id())? / MIB })
 }

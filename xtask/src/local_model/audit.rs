@@ -11,6 +11,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::project::{FILES, PLAN};
+use crate::text::squeeze;
 
 #[derive(Default)]
 pub(super) struct Audit {
@@ -102,7 +103,6 @@ fn holds(receipt: &Receipt, edited_plan: &str) -> bool {
 }
 
 fn has_quote(text: &str, quote: &str) -> bool {
-    let squeeze = |text: &str| text.split_whitespace().collect::<String>();
     !quote.trim().is_empty() && squeeze(text).contains(&squeeze(quote))
 }
 

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::case::{Case, read_json};
 use super::score::{Point, Score, Stance};
+use crate::text::squeeze;
 
 pub(super) enum Method {
     Nothing,
@@ -163,7 +164,6 @@ fn single_pass(case: &Case) -> Result<Vec<Point>> {
         source: Option<String>,
         quote: Option<String>,
     }
-    let squeeze = |text: &str| text.split_whitespace().collect::<String>();
     let Review { points } = read_json(&case.folder.join("review.json"))?;
     let points = points.into_iter().map(|Said { point, stance, source, quote }| {
         let file = source.and_then(|source| fs::read_to_string(case.repository.join(source)).ok());

@@ -9,6 +9,8 @@ use fastrand::Rng;
 use regex::Regex;
 use serde_json::{Value, json};
 
+use crate::text::squeeze;
+
 const PLAN_STEPS: usize = 40;
 
 pub(super) struct Trial {
@@ -17,10 +19,6 @@ pub(super) struct Trial {
     pub(super) claim: String,
     /// JSON text, so that it can also be broken.
     pub(super) citation: String,
-}
-
-pub(super) fn squeeze(text: &str) -> String {
-    text.split_whitespace().collect()
 }
 
 fn plan_step(step: usize) -> String {

@@ -8,9 +8,9 @@ use descartes_core::evidence::{CONTEXT, Corpus};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::citations::squeeze;
 use super::settles;
 use crate::bench::table::{Figure, Table};
+use crate::text::squeeze;
 
 #[derive(Deserialize)]
 struct Recorded {

@@ -3,7 +3,6 @@
 mod client;
 mod model;
 
-use std::fs;
 use std::ops::Range;
 use std::process::Command;
 use std::thread;
@@ -16,6 +15,7 @@ use self::client::Client;
 use self::model::{FlakyModel, WARM_UP};
 use super::latency::scenario;
 use super::latency::server::Server;
+use super::resident::{self, MIB};
 use super::table::{Figure, Table};
 use crate::cargo::{self, Profile};
 
@@ -56,18 +56,18 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
     let mut client = Client::connect(command.env("DESCARTES_BASE_URL", server.url()))?;
 
     let pid = client.pid();
-    let unused = mebibytes(pid, "VmRSS")?;
+    let unused = resident::bytes(pid)? / MIB;
     let alone = round(&mut client, WARM_UP..WARM_UP + 1)?;
     ensure!(alone.iter().any(|end| end.proceeds), "a run did not proceed even with no failure");
     thread::sleep(REST);
-    let warm = mebibytes(pid, "VmRSS")?;
+    let warm = resident::bytes(pid)? / MIB;
     let (mut ends, mut at_rest, mut slowest) = (Vec::new(), Vec::new(), Duration::ZERO);
     for first in (0..usize::from(args.rounds)).map(|round| round * AT_ONCE) {
         let start = Instant::now();
         ends.extend(round(&mut client, first..first + AT_ONCE)?);
         slowest = slowest.max(start.elapsed());
         thread::sleep(REST);
-        at_rest.push(mebibytes(pid, "VmRSS")?);
+        at_rest.push(resident::bytes(pid)? / MIB);
     }
 
     let runs = |name, test: &dyn Fn(&End) -> bool| {
@@ -87,7 +87,7 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
         Figure::timed("slowest round", slowest.as_secs_f64(), "s"),
         Figure::timed("memory before any run", unused, "MiB"),
         Figure::timed("memory after one run alone", warm, "MiB"),
-        Figure::timed("memory at its peak", mebibytes(pid, "VmHWM")?, "MiB"),
+        Figure::timed("memory at its peak", resident::peak_bytes(pid)? / MIB, "MiB"),
     ];
     let after = |(round, &size)| Figure::timed(format!("memory after round {round}"), size, "MiB");
     figures.extend((1..).zip(&at_rest).map(after));
@@ -132,12 +132,4 @@ fn round(client: &mut Client, tenants: Range<usize>) -> Result<Vec<End>> {
         }
     }
     Ok(ends)
-}
-
-fn mebibytes(pid: u32, field: &str) -> Result<f64> {
-    let status = fs::read_to_string(format!("/proc/{pid}/status"))
-        .context("this suite reads memory from /proc, so it needs Linux")?;
-    let line = status.lines().find(|line| line.starts_with(field));
-    let kibibytes = line.and_then(|line| line.split_whitespace().nth(1)?.parse::<f64>().ok());
-    Ok(kibibytes.with_context(|| format!("/proc gave no {field}"))? / 1024.0)
 }

@@ -1,6 +1,5 @@
 //! One job, in a process of its own so that it starts cold and its peak memory is its own.
 
-use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
@@ -8,6 +7,8 @@ use anyhow::{Context, Result, ensure};
 use descartes_core::evidence::{Evidence, PlanFilter, Realm, Topic};
 use descartes_repo::{Repository, Sources, UserPaths};
 use serde::{Deserialize, Serialize};
+
+use crate::bench::resident;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Job {
@@ -58,14 +59,10 @@ impl Job {
         let mut later: Vec<_> = seconds.collect();
         later.sort_by(f64::total_cmp);
         let later_seconds = later.get(later.len() / 2).copied().unwrap_or_default();
-        Ok(Cost { first_seconds, later_seconds, peak_bytes: peak_bytes()? })
+        Ok(Cost {
+            first_seconds,
+            later_seconds,
+            peak_bytes: resident::peak_bytes(std::process::id())?,
+        })
     }
-}
-
-fn peak_bytes() -> Result<f64> {
-    let status = fs::read_to_string("/proc/self/status").context("peak memory needs Linux")?;
-    let line = status.lines().find(|line| line.starts_with("VmHWM:"));
-    let kib =
-        line.and_then(|line| line.split_whitespace().nth(1)).context("/proc gave no VmHWM")?;
-    Ok(kib.parse::<f64>()? * 1024.0)
 }
