@@ -63,13 +63,20 @@ pub(super) enum Verb {
     /// Its object exists, and its goal may be new.
     Move,
     /// Its object exists, and is this project's.
-    Edit,
+    Edit(Effect),
     /// The same, but its object stays as it is.
     Reuse,
     /// Its object exists, and is probably this project's.
     Call,
     /// Its object exists, here or elsewhere.
     Use,
+}
+
+/// What an edit leaves of its object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Effect {
+    Alters,
+    Removes,
 }
 
 /// How a name hangs on the verb.
@@ -106,15 +113,15 @@ const WORDS: &[(Cue, &str)] = &[
     (Cue::Verb(Verb::Move), "move moves moved moving copy split merge consolidate replace replaces replacing convert \
         migrate port swap mover mueve mova reemplazar reemplaza substituir déplacer déplace remplacer remplace \
         sposta verschiebe verschieben ersetze ersetzen перенести заменить 移动 替换 移動 置き換"),
-    (Cue::Verb(Verb::Edit), "modify modifies modified modifying edit edits editing update updates \
-        updated updating change changed changing fix patch extend extends extending refactor rewrite rework \
-        adjust tweak amend remove removes removing delete deletes deleting deprecate bump upgrade modificar \
-        modifica modifique editar edita edite actualizar actualiza cambiar cambia eliminar elimina atualizar \
-        atualize alterar altere remover modifier modifie modifiez éditer mettre_à_jour supprimer supprime \
-        modificare aggiorna ändere ändern bearbeite bearbeiten aktualisiere aktualisieren erweitere \
-        erweitern anpassen entferne entfernen lösche löschen wijzig zmień zmodyfikuj usuń изменить измени \
-        измените обновить обнови отредактировать исправить удалить змінити 修改 更新 编辑 删除 扩展 変更 修正 編集 削除 拡張 수정 \
-        변경 삭제"),
+    (Cue::Verb(Verb::Edit(Effect::Alters)), "modify modifies modified modifying edit edits editing update updates \
+        updated updating change changed changing fix patch extend extends extending refactor rewrite rework adjust \
+        tweak amend deprecate bump upgrade modificar modifica modifique editar edita edite actualizar actualiza \
+        cambiar cambia atualizar atualize alterar altere modifier modifie modifiez éditer mettre_à_jour modificare \
+        aggiorna ändere ändern bearbeite bearbeiten aktualisiere aktualisieren erweitere erweitern anpassen wijzig \
+        zmień zmodyfikuj изменить измени измените обновить обнови отредактировать исправить змінити 修改 更新 编辑 扩展 変更 \
+        修正 編集 拡張 수정 변경"),
+    (Cue::Verb(Verb::Edit(Effect::Removes)), "remove removes removing delete deletes deleting eliminar elimina \
+        remover supprimer supprime entferne entfernen lösche löschen usuń удалить 删除 削除 삭제"),
     (Cue::Verb(Verb::Reuse), "reuse reuses reusing re-use re-uses locate reutilizar reutiliza \
         reutilice reutilize reusar réutiliser réutilise réutilisez riutilizza riutilizzare riusa \
         wiederverwenden wiederverwende hergebruik переиспользовать переиспользуй переиспользуйте 复用 重用 復用 沿用 \

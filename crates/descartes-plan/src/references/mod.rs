@@ -11,6 +11,7 @@ mod placing;
 mod prose;
 mod shell;
 mod stance;
+mod steps;
 pub mod syntax;
 mod tokens;
 mod tree;
@@ -24,6 +25,7 @@ use self::name::Spelled;
 pub use self::name::{Name, Runner, is_file_name, may_be_member};
 pub use self::stance::Reliance;
 use self::stance::Stance;
+pub use self::steps::{Deed, Named, Order, Step, Task};
 use crate::ReferenceKind as Kind;
 
 const MOST_CITED_LINES: usize = 16;
@@ -108,6 +110,8 @@ impl Claim {
 pub struct Plan {
     /// One for each name, in order of first mention.
     pub claims: Vec<Claim>,
+    /// Its steps, in order.
+    pub steps: Vec<Step>,
     /// The functions, types and constants that its code declares, each with its first line.
     pub declared: FxHashMap<String, usize>,
     /// Those of them that it shows as the shape of what it assumes to exist.
@@ -241,7 +245,8 @@ impl Reader<'_> {
             });
             claims.len() - 1
         });
-        let claim = &mut claims[place];
+        self.add_to_step(place, line, stance);
+        let claim = &mut self.plan.claims[place];
         if reliance > claim.reliance {
             (claim.reliance, claim.mention) = (reliance, mention());
         }

@@ -120,6 +120,8 @@ impl Reader<'_> {
             let claim = self.note(member, offset, stance, is_quoted);
             claim.placement.get_or_insert(Placement { file: file.to_owned(), mention });
         }
+        let is_plain_word =
+            noun.is_none() && spelled.kind != Kind::Function && syntax::words(text).len() == 1;
         let has_receiver = frame.is_use() && self.is_followed_by_on(offset, text);
         let is_first = !self.places.contains_key(&spelled.name);
         let claim = self.note(spelled, offset, stance, is_quoted);
@@ -139,6 +141,8 @@ impl Reader<'_> {
         claim.is_called_duplicate |= is_doubled(before, after);
         claim.called_new = claim.called_new.take().or(called_new);
         claim.supposition = claim.supposition.max(supposition);
+        let order = frame.order(stance, is_path, after).filter(|_| !is_foreign);
+        self.order_last(order.map(|order| order.within(sentence, at, is_path, is_plain_word)));
     }
 
     /// The tokens do not tell "on" from "in", and only "call X on Y" makes X a method of Y's.

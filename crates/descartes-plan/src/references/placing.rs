@@ -34,7 +34,7 @@ pub(super) fn defining_file<'a>(
                 Token::Cue(Cue::Link(Link::In)),
                 Token::Code { text, .. },
                 Token::Comma,
-                Token::Cue(Cue::Verb(Verb::Edit | Verb::Rename)),
+                Token::Cue(Cue::Verb(Verb::Edit(_) | Verb::Rename)),
                 rest @ ..,
             ],
         ) if rest.iter().all(|token| {

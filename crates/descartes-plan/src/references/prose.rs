@@ -45,10 +45,12 @@ impl Leads {
 impl Reader<'_> {
     pub(super) fn read(&mut self, block: &Block<'_>) {
         if let Form::Fence { language } = &block.form {
+            self.begin_step(block, &[]);
             return self.read_fence(block.text, block.offset, language);
         }
         self.read_bare_scripts(block.text);
         let tokens = tokens(block.text, block.offset);
+        self.begin_step(block, &tokens);
         let is_verb_last = block.text.contains(cues::puts_verb_last);
         let has_name = tokens.iter().any(|token| matches!(token, Token::Code { .. }));
         match block.form {

@@ -1,6 +1,7 @@
 //! Reads, from the words around a name, whether the plan makes it or counts on it.
 
-use super::cues::{Cue, Hedge, Link, Verb};
+use super::cues::{Cue, Effect, Hedge, Link, Verb};
+use super::steps::{Deed, Order};
 use super::tokens::Token;
 use crate::ReferenceKind as Kind;
 
@@ -86,7 +87,9 @@ impl Frame {
                 let is_noun = self.quality.is_some_and(|(cue, ago)| cue != Cue::Not && ago == 0)
                     || matches!(
                         previous,
-                        Some(Token::Cue(Cue::Verb(Verb::Add | Verb::Edit) | Cue::Link(Link::From)))
+                        Some(Token::Cue(
+                            Cue::Verb(Verb::Add | Verb::Edit(_)) | Cue::Link(Link::From)
+                        ))
                     );
                 // "Create or modify".
                 let is_either = previous == Some(Token::Cue(Cue::Or))
@@ -129,8 +132,10 @@ impl Frame {
             Token::Cue(Cue::Hedge(hedge)) => self.hedge = self.hedge.max(Some(hedge)),
             Token::Cue(Cue::Foreign) => self.hedge = self.hedge.max(Some(Hedge::Aside)),
             Token::Cue(Cue::Break) => {
-                let is_change =
-                    matches!(self.verb, Some(Verb::Create | Verb::Write | Verb::Add | Verb::Edit));
+                let is_change = matches!(
+                    self.verb,
+                    Some(Verb::Create | Verb::Write | Verb::Add | Verb::Edit(_))
+                );
                 *self = Self { is_purpose: is_change || self.is_purpose, ..self.cleared() };
             }
             Token::Word("should" | "must" | "shall" | "now") if self.verb.is_none() => {
@@ -187,9 +192,40 @@ impl Frame {
             && (self.opens_with_place && self.verb.is_none()
                 || matches!(
                     (self.verb, self.link),
-                    (Some(Edit | Rename | Move), None | Some(In | From))
+                    (Some(Edit(_) | Rename | Move), None | Some(In | From))
                         | (Some(Add | Write), Some(In | To))
                 ))
+    }
+
+    /// What is to become of a name that stands here with this `stance`.
+    pub(super) fn order(self, stance: Stance, is_path: bool, after: &[Token<'_>]) -> Option<Order> {
+        let is_object = self.link.is_none() && self.distance <= 1;
+        // "Remove the `a.rs` import" leaves the file.
+        let is_modifier = matches!(after.first(), Some(Token::Word(_)));
+        let (deed, is_firm) = match stance {
+            Stance::Denies | Stance::Relies(Reliance::Incidental | Reliance::Hedged) => {
+                return None;
+            }
+            _ if self.is_negated => return None,
+            Stance::Creates => (Deed::Create, true),
+            _ if self.verb == Some(Verb::Edit(Effect::Removes)) && is_object && !is_modifier => {
+                (Deed::Delete, true)
+            }
+            _ if self.changes() => (Deed::Change, is_path || (is_object && !is_modifier)),
+            Stance::MayCreate => {
+                let makes = matches!(self.verb, Some(Verb::Create | Verb::Write | Verb::Add));
+                // "Create X with `f`" makes `f`, but a file after "with" is only used.
+                let is_means = is_path && self.link == Some(Link::With);
+                (Deed::Create, makes && !is_means && self.distance <= Self::REACH_OF_VERB)
+            }
+            Stance::Relies(_) => (labelled_deed(after).filter(|_| is_path)?, true),
+        };
+        // What is copied from a file, or listed in a table, need not leave either changed.
+        let is_source = self.verb == Some(Verb::Move) && self.link == Some(Link::From);
+        let is_place = !is_path
+            && self.link.is_some_and(|it| it != Link::With)
+            && self.verb != Some(Verb::Rename);
+        Some(Order::of(deed, is_firm && self.hedge.is_none() && !is_source && !is_place))
     }
 
     /// Whether a name that stands here is where something goes, with no verb to say how.
@@ -207,7 +243,7 @@ impl Frame {
     /// The stance towards a name that stands here, with `after` following it in its sentence.
     pub(super) fn stance(self, is_path: bool, after: &[Token<'_>]) -> Stance {
         let is_object =
-            matches!(self.verb, Some(Verb::Edit | Verb::Reuse | Verb::Call | Verb::Use))
+            matches!(self.verb, Some(Verb::Edit(_) | Verb::Reuse | Verb::Call | Verb::Use))
                 && self.link.is_none();
         let stance = match (self.quality, postscript(is_path, after)) {
             // "Modify the existing X (it does not exist)" still modifies it.
@@ -294,12 +330,12 @@ impl Frame {
             (Some(Create | Write | Add | Produce), None | Some(With))
             | (Some(Move), Some(To | With))
             | (Some(Create | Write | Produce), Some(In | To)) => MayCreate,
-            (Some(Edit), Some(To | With)) if !is_path => MayCreate,
+            (Some(Edit(_)), Some(To | With)) if !is_path => MayCreate,
             _ if is_one_of_many && self.distance <= 1 => MayCreate,
             _ if !is_near => Relies(Named),
             (None, Some(In)) if self.opens_with_place => Relies(Edits),
-            (Some(Edit | Reuse | Rename | Move), None) => Relies(Edits),
-            (Some(Edit | Reuse | Rename | Move | Call), Some(In | From)) if is_path => {
+            (Some(Edit(_) | Reuse | Rename | Move), None) => Relies(Edits),
+            (Some(Edit(_) | Reuse | Rename | Move | Call), Some(In | From)) if is_path => {
                 Relies(Edits)
             }
             (Some(Call | Use), None) | (Some(Call), Some(To)) if self.is_purpose => {
@@ -333,6 +369,24 @@ fn creates_it(after: &[Token<'_>], next_sentence: &[Token<'_>]) -> bool {
         };
         creates && !before.contains(&&Token::Cue(Cue::Not))
     })
+}
+
+/// "`a.rs` (modify)", "`a.rs`: add a field".
+fn labelled_deed(after: &[Token<'_>]) -> Option<Deed> {
+    let [
+        Token::Open | Token::Dash | Token::Colon | Token::Cell,
+        Token::Cue(Cue::Verb(verb)),
+        rest @ ..,
+    ] = after
+    else {
+        return None;
+    };
+    let is_alone = matches!(rest.first(), None | Some(Token::Close | Token::Cell));
+    match verb {
+        Verb::Edit(Effect::Removes) if is_alone => Some(Deed::Delete),
+        Verb::Edit(_) | Verb::Add | Verb::Move | Verb::Rename => Some(Deed::Change),
+        _ => None,
+    }
 }
 
 /// What the words just after a name say of it: "X (new)", "X does not exist", "X: add a field".
@@ -375,7 +429,7 @@ fn postscript(is_path: bool, after: &[Token<'_>]) -> Option<Stance> {
                 return Some(Stance::MayCreate);
             }
             Token::Cue(Cue::Existing) => return Some(Stance::Relies(Reliance::Asserts)),
-            Token::Cue(Cue::Verb(Verb::Edit | Verb::Move)) if is_path => {
+            Token::Cue(Cue::Verb(Verb::Edit(_) | Verb::Move)) if is_path => {
                 return Some(Stance::Relies(Reliance::Calls));
             }
             Token::Cue(Cue::Verb(Verb::Add)) if is_path => {

@@ -3,7 +3,7 @@
 use super::cues::{self, Cue, Verb};
 use super::name::{self, Spelled};
 use super::stance::{Reliance, Stance};
-use super::{Reader, additions};
+use super::{Deed, Order, Reader, additions};
 
 const DEEPEST: usize = 16;
 
@@ -39,6 +39,8 @@ impl Reader<'_> {
                 Some(stance) => {
                     if let Some(spelled) = name::path(&path, None) {
                         self.note(Spelled { written: &path, ..spelled }, at, stance, true);
+                        let is_edited = matches!(first_cue(remark), Some((Cue::Verb(_), _)));
+                        self.order_last(is_edited.then_some(Order::of(Deed::Change, true)));
                     }
                 }
                 None => {}
@@ -49,16 +51,20 @@ impl Reader<'_> {
 
 /// What a remark such as `(NEW)` or `# modify: keep a count` says of its file.
 fn mark(remark: &str) -> Option<Stance> {
+    match first_cue(remark)? {
+        (Cue::New, _) | (Cue::Verb(Verb::Create | Verb::Add), true) => Some(Stance::Creates),
+        (Cue::Verb(Verb::Edit(_)) | Cue::Existing, true) => Some(Stance::Relies(Reliance::Edits)),
+        _ => None,
+    }
+}
+
+/// The cue that opens a remark, and whether it stands as a label.
+fn first_cue(remark: &str) -> Option<(Cue, bool)> {
     let remark = remark.trim_start_matches(|c: char| !c.is_alphabetic());
     let (word, rest) =
         remark.split_at(remark.find(|c: char| !c.is_alphabetic()).unwrap_or(remark.len()));
     // "Update handler" tells what a file is for.
     let is_label =
         !word.contains(char::is_lowercase) || !rest.trim_start().starts_with(char::is_alphabetic);
-    match cues::of(&word.to_lowercase())? {
-        Cue::New => Some(Stance::Creates),
-        Cue::Verb(Verb::Create | Verb::Add) if is_label => Some(Stance::Creates),
-        Cue::Verb(Verb::Edit) | Cue::Existing if is_label => Some(Stance::Relies(Reliance::Edits)),
-        _ => None,
-    }
+    Some((cues::of(&word.to_lowercase())?, is_label))
 }
