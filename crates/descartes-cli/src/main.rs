@@ -6,6 +6,7 @@ mod commands;
 mod demo;
 mod exit;
 mod input;
+mod named_run;
 mod output;
 mod render;
 

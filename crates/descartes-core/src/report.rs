@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Coverage, DoubtId, Impact, Kind, Note, Operator, Receipt, Status, Verdict, Via, verdict,
+    Coverage, Decision, DoubtId, Impact, Kind, Note, Operator, Receipt, Status, Verdict, Via,
+    verdict,
 };
 
 /// Why a run stopped.
@@ -150,6 +151,15 @@ pub struct LogEntry {
     /// Whether the answer comes from an earlier run, with its receipts verified again.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub remembered: bool,
+}
+
+impl LogEntry {
+    /// The user's reason, if they knowingly left the claim unverified.
+    pub fn accepted_risk(&self) -> Option<&str> {
+        self.resolution
+            .strip_prefix(Decision::RISK_ACCEPTED)
+            .filter(|_| self.status == Status::Answered)
+    }
 }
 
 /// A doubt with the doubts of its answer.

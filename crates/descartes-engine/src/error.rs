@@ -4,7 +4,7 @@ use std::fmt;
 
 use descartes_core::BriefError;
 
-use crate::{Engine, RunId, StoreError};
+use crate::{Engine, RecordError, RunId, StoreError};
 
 /// Why a call failed. Each message is whole: it names the cause and the remedy.
 ///
@@ -43,6 +43,9 @@ pub enum Error {
     /// The caller cancelled. The replies that had arrived are kept.
     #[error("run {0} was cancelled: `step` resumes it")]
     Cancelled(RunId),
+    /// A record cannot be read.
+    #[error(transparent)]
+    Record(#[from] RecordError),
     /// The store cannot be used.
     #[error(transparent)]
     Store(#[from] StoreError),
@@ -54,6 +57,13 @@ pub enum Error {
 impl Error {
     pub(crate) fn invalid(field: impl Into<String>, problem: impl fmt::Display) -> Self {
         Self::Invalid { field: field.into(), problem: problem.to_string() }
+    }
+
+    pub(crate) fn unfinished(run: &RunId) -> Self {
+        Self::invalid(
+            "run_id",
+            format!("run {run} is not finished: `descartes step {run}` goes on with it"),
+        )
     }
 }
 

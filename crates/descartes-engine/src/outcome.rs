@@ -62,6 +62,11 @@ impl Outcome {
         &self.run.id
     }
 
+    /// Whether it comes from a [`Record`](crate::Record), and so cannot be stepped or answered.
+    pub fn is_from_record(&self) -> bool {
+        self.run.is_record()
+    }
+
     /// Whose turn it is.
     pub fn state(&self) -> State {
         self.run.state

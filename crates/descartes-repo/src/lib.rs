@@ -26,6 +26,7 @@
 //! ```
 
 mod added;
+mod audit;
 mod check;
 mod code_text;
 mod count;
@@ -41,6 +42,7 @@ mod named_code;
 mod rank;
 mod related;
 mod repository;
+mod saved;
 mod similar;
 mod sources;
 mod spelling;
@@ -48,11 +50,13 @@ mod survey;
 mod text;
 mod user;
 
+pub use audit::{AuditError, AuditFinding, AuditStatus, Audited, LapseCause};
 pub use deps::Uncitable;
 pub use examine::Examined;
 pub use git::{outermost_project, project_of, worktrees_of};
 pub use mask::mask_secrets;
 pub use repository::{RepoError, Repository};
+pub use saved::SavedText;
 pub use sources::Sources;
-pub use text::{ReadError, decode, read_text};
+pub use text::{RECORD_KEY, ReadError, decode, read_text};
 pub use user::UserPaths;

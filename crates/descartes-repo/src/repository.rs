@@ -77,6 +77,16 @@ impl Repository {
         git::head(&self.root).ok()
     }
 
+    /// The commit that the history of `commit` starts with, which all clones share.
+    pub fn first_commit(&self, commit: &str) -> Option<String> {
+        git::first_commit(&self.root, commit).ok()
+    }
+
+    /// Whether this clone has `commit`. `None` if git cannot say, as in a shallow clone that lacks it.
+    pub fn has_commit(&self, commit: &str) -> Option<bool> {
+        git::has_commit(&self.root, commit).ok()?
+    }
+
     /// The folder's files, less `plan_files`.
     pub(crate) fn tree<'a>(&'a self, plan_files: &'a [String]) -> Tree<'a> {
         let kind = Kind::Project { user: &self.user };

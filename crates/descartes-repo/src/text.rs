@@ -12,6 +12,10 @@ const SNIFFED_BYTES: usize = 8 << 10;
 /// How much of a file the guess at a legacy encoding rests on.
 const GUESSED_BYTES: usize = 64 << 10;
 
+/// The field that marks a JSON file as a run's record, and holds its format. A record repeats its
+/// plan and all that was quoted or searched for, so it is never evidence.
+pub const RECORD_KEY: &str = "descartes_record";
+
 /// Why there is no text. The message leaves the file's name to the caller.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -94,15 +98,23 @@ pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
 }
 
 fn into_text(bytes: Vec<u8>) -> Result<String, ReadError> {
+    decode_as_saved(bytes).map(|(text, _)| text)
+}
+
+pub(crate) fn decode_as_saved(bytes: Vec<u8>) -> Result<(String, &'static Encoding), ReadError> {
     let (encoding, bytes) = match sniff(&bytes)? {
         Some(encoding) => (encoding, bytes),
         None => match String::from_utf8(bytes) {
-            Ok(text) => return Ok(text),
+            Ok(text) => return Ok((text, UTF_8)),
             Err(error) => (guess(error.as_bytes()), error.into_bytes()),
         },
     };
     let text = encoding.decode_with_bom_removal(&bytes).0;
-    if is_binary(text.as_bytes()) { Err(ReadError::Binary) } else { Ok(text.into_owned()) }
+    if is_binary(text.as_bytes()) {
+        Err(ReadError::Binary)
+    } else {
+        Ok((text.into_owned(), encoding))
+    }
 }
 
 /// The encoding that the first bytes give away, if they do.
@@ -160,6 +172,10 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, sample.len() == rest.len());
     detector.guess(None, Utf8Detection::Deny)
+}
+
+pub(crate) fn is_record(text: &str) -> bool {
+    text.starts_with('{') && text.contains(&format!("\"{RECORD_KEY}\":"))
 }
 
 /// Gives line feeds to a text whose lines all end in a bare carriage return, so they can be counted.

@@ -1,5 +1,6 @@
 //! Benchmarks. A suite is a module that returns [`Table`]s, and a variant of [`Suite`].
 
+mod audit;
 mod convergence;
 mod coverage;
 mod gate;
@@ -36,6 +37,8 @@ pub(crate) struct Args {
 enum Suite {
     /// Time to the first `tools/list`, and idle memory
     Startup,
+    /// The audit on real plans and their builds
+    Audit(audit::Args),
     /// Passes taken for a known number of passes of new doubts
     Convergence(convergence::Args),
     /// What each way of reviewing finds in labelled plans
@@ -74,6 +77,7 @@ fn suites() -> Vec<Unasked> {
         Unasked::Runs(Suite::Coverage(Default::default())),
         Unasked::Runs(Suite::Honesty(Default::default())),
         Unasked::Runs(Suite::Latency(Default::default())),
+        Unasked::OptIn { name: "audit", needs: "the plans and their repositories" },
         Unasked::OptIn { name: "gate", needs: "a release build" },
         Unasked::OptIn { name: "growth", needs: "a release build" },
         Unasked::OptIn { name: "load", needs: "a release build and Linux" },
@@ -90,6 +94,7 @@ impl Suite {
     fn run(self) -> Result<Vec<Table>> {
         match self {
             Self::Startup => startup::run(),
+            Self::Audit(args) => audit::run(args),
             Self::Convergence(args) => convergence::run(args),
             Self::Coverage(args) => coverage::run(args),
             Self::Honesty(args) => honesty::run(args),

@@ -16,8 +16,8 @@ use crate::process;
 pub(super) struct Case {
     pub(super) repo: String,
     pub(super) path: String,
-    plan_commit: String,
-    base_commit: String,
+    pub(super) plan_commit: String,
+    pub(super) base_commit: String,
     #[serde(default)]
     pub(super) known_wrong: Vec<Known>,
 }
@@ -94,17 +94,32 @@ impl Checkout {
         Ok(git(root, &["ls-files", "-z"])?.split_terminator('\0').map(with_text).collect())
     }
 
-    /// The files that were there at the base commit, and that the plan's commit modified.
-    pub(super) fn modified_by(&self, case: &Case) -> Result<Vec<String>> {
-        let options = ["diff", "-z", "--name-only", "--diff-filter=M", "--end-of-options"];
-        let paths =
-            git(self.folder.path(), &[&options[..], &["HEAD", &case.plan_commit]].concat())?;
+    pub(super) fn root(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub(super) fn git(&self, arguments: &[&str]) -> Result<String> {
+        git(self.root(), arguments)
+    }
+
+    /// The files that the plan's commit changed in these ways: `A` for added, `M` for modified.
+    pub(super) fn changed_by(&self, case: &Case, ways: &str) -> Result<Vec<String>> {
+        let (filter, commits) =
+            (format!("--diff-filter={ways}"), [&*case.base_commit, &case.plan_commit]);
+        let paths = self.git(
+            &[&["diff", "-z", "--name-only", &filter, "--end-of-options"][..], &commits].concat(),
+        )?;
         Ok(paths.split_terminator('\0').map(str::to_owned).collect())
     }
 
     pub(super) fn check(&self, plan: &str) -> Result<Vec<Reference>> {
         Ok(self.sources.check(plan, &PlanFilter::new(plan))?)
     }
+}
+
+pub(super) fn is_source(path: &str) -> bool {
+    const SOURCES: [&str; 7] = [".go", ".java", ".js", ".py", ".rs", ".sh", ".ts"];
+    SOURCES.iter().any(|extension| path.ends_with(extension)) && !path.starts_with("vendor/")
 }
 
 fn git(root: &Path, arguments: &[&str]) -> Result<String> {

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use descartes_core::evidence::{Evidence, PlanFilter};
 
-use super::plans::{Case, Checkout};
+use super::plans::{Case, Checkout, is_source};
 use super::table::{Figure, Table};
 
-const SOURCES: [&str; 7] = [".go", ".java", ".js", ".py", ".rs", ".sh", ".ts"];
 const FIRST: usize = 10;
 
 #[derive(clap::Args)]
@@ -31,7 +30,8 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
         let Checkout { plan, sources, .. } = &checkout;
         let related = sources.related(plan, &PlanFilter::new(plan))?.files;
         listed += related.len().min(FIRST);
-        for path in checkout.modified_by(case)?.iter().filter(|path| is_overlooked(path, plan)) {
+        for path in checkout.changed_by(case, "M")?.iter().filter(|path| is_overlooked(path, plan))
+        {
             let rank = related.iter().position(|file| file.path == *path);
             if args.verbose {
                 eprintln!("{rank:?}\t{path}\t{}", case.path);
@@ -59,7 +59,5 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
 }
 
 fn is_overlooked(path: &str, plan: &str) -> bool {
-    SOURCES.iter().any(|extension| path.ends_with(extension))
-        && !path.starts_with("vendor/")
-        && !plan.contains(path.rsplit('/').next().unwrap_or(path))
+    is_source(path) && !plan.contains(path.rsplit('/').next().unwrap_or(path))
 }

@@ -40,6 +40,7 @@ const CHECKS: &[Check] = &[
     Check::untapped("plugin-skill-refused-root", plugin::skill::reports_a_refused_root),
     Check::untapped("plugin-skill-worktree", plugin::skill::doubts_in_a_worktree),
     Check::untapped("plugin-added-folder", plugin::added::finds_names_there),
+    Check::untapped("plugin-audit", plugin::audit::finds_what_is_not_built),
     Check::untapped("plugin-gate", plugin::gate::sends_back_a_false_path),
     Check::untapped("plugin-gate-full", plugin::gate::sends_back_an_undoubted_plan),
     Check::untapped("plugin-without-binary", plugin::gate::says_how_to_install),

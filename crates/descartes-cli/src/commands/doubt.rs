@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use descartes_core::limits;
-use descartes_engine::{DoubtRequest, Engine};
+use descartes_engine::{DoubtRequest, Engine, State};
 
 use crate::app::App;
 use crate::exit::Exit;
 use crate::input::{Input, Plan};
+use crate::output;
 use crate::render::View;
 
 #[derive(clap::Args)]
@@ -37,6 +38,9 @@ pub(crate) struct Args {
     /// Keep this run's JSON short: only tasks, then the verdict, questions and edits
     #[arg(long)]
     compact: bool,
+    /// Once the run is finished, write its corrections to the plan's own files
+    #[arg(long, conflicts_with = "prompt")]
+    apply: bool,
     #[command(flatten)]
     view: View,
 }
@@ -49,6 +53,9 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
         Some(prompt) => DoubtRequest::prompt(prompt),
         None => match Plan::of(&args.plan)? {
             Plan::Paths(paths) => DoubtRequest::plan_files(paths),
+            Plan::Text(_) if args.apply => {
+                bail!("--apply needs the plan in a file: name that file")
+            }
             Plan::Text(text) => DoubtRequest::plan(text),
         },
     };
@@ -62,5 +69,18 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
 
     let outcome = app.descartes.doubt(request, &app.caller()).await?;
     args.view.outcome(&outcome)?;
+    let run = outcome.run_id();
+    if args.apply && outcome.state() == State::Finished {
+        let corrections = app.descartes.corrections(run).await?;
+        corrections.write()?;
+        output::remark("descartes", &super::apply::summary(&corrections));
+    } else if args.apply {
+        output::remark(
+            "descartes",
+            &format!(
+                "nothing was written: once the run is finished, `descartes apply {run}` does that"
+            ),
+        );
+    }
     Ok(Exit::from(&outcome))
 }

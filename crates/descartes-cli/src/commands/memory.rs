@@ -8,8 +8,9 @@ use serde_json::json;
 
 use crate::app::App;
 use crate::exit::Exit;
-use crate::output;
+use crate::input::Input;
 use crate::render::page::{BOLD, DIM, PLAIN, Page};
+use crate::{named_run, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -39,6 +40,11 @@ enum Form {
 enum Action {
     /// Forget entries, so that they are judged or asked again
     Forget(Selection),
+    /// Take the decisions in a run's record, so that they are not asked again
+    Import {
+        /// The record's file, or - for standard input
+        record: Input,
+    },
 }
 
 #[derive(clap::Args)]
@@ -57,11 +63,20 @@ struct Selection {
 
 pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
     let root = args.root.as_deref();
-    if let Some(Action::Forget(selection)) = args.action {
-        let count = app.descartes.forget(root, selection.into()).await?;
+    if let Some(action) = args.action {
+        let (count, what, done) = match action {
+            Action::Forget(selection) => {
+                (app.descartes.forget(root, selection.into()).await?, "Entries", "forgotten")
+            }
+            Action::Import { record } => (
+                app.descartes.import(named_run::record(&record)?, root).await?,
+                "New decisions",
+                "imported",
+            ),
+        };
         match args.format {
-            Form::Json => output::print_json(&json!({"forgotten": count}))?,
-            Form::Text | Form::Markdown => output::print(&format!("Entries forgotten: {count}\n"))?,
+            Form::Json => output::print_json(&json!({done: count}))?,
+            Form::Text | Form::Markdown => output::print(&format!("{what} {done}: {count}\n"))?,
         }
         return Ok(Exit::Clear);
     }

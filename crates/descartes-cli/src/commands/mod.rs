@@ -1,10 +1,13 @@
 //! The commands. Each is a module with its arguments and a `run`.
 
 mod answer;
+mod apply;
+mod audit;
 mod check;
 mod completions;
 mod doctor;
 mod doubt;
+mod export;
 mod ground;
 pub(crate) mod hook;
 mod memory;
@@ -39,13 +42,19 @@ pub(crate) enum Command {
     Report(report::Args),
     /// Verify a run's receipts again, against today's files
     Recheck(recheck::Args),
+    /// Write a run's corrections to the plan's own files
+    Apply(apply::Args),
+    /// Print a run's record, to commit beside its plan
+    Export(export::Args),
+    /// Hold a build against its plan, with no model
+    Audit(audit::Args),
     /// Show the passages of the repository that best answer a question
     Search(search::Args),
     /// Look up an outside fact on the web, through Exa
     Ground(ground::Args),
     /// List or delete runs
     Runs(runs::Args),
-    /// List, export or forget remembered findings and decisions
+    /// List, export, import or forget remembered findings and decisions
     Memory(memory::Args),
     /// Check the set-up: engine, keys, models, repository and store
     Doctor(doctor::Args),
@@ -65,6 +74,9 @@ impl Command {
             Self::Verdict(args) => verdict::run(args, app).await,
             Self::Report(args) => report::run(args, app).await,
             Self::Recheck(args) => recheck::run(args, app).await,
+            Self::Apply(args) => apply::run(args, app).await,
+            Self::Export(args) => export::run(args, app).await,
+            Self::Audit(args) => audit::run(args, app).await,
             Self::Search(args) => search::run(args, app).await,
             Self::Ground(args) => ground::run(args, app).await,
             Self::Runs(args) => runs::run(args, app).await,

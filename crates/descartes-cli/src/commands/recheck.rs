@@ -3,20 +3,22 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use descartes_engine::{Recheck, RunId};
+use descartes_engine::Recheck;
 
 use crate::app::App;
 use crate::exit::Exit;
+use crate::input::Input;
+use crate::named_run::NamedRun;
 use crate::output;
 use crate::render::Format;
 use crate::render::page::{BAD, DIM, GOOD, PLAIN, Page, counted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The run's id [default: the repository's latest run]
-    run: Option<RunId>,
-    /// The repository whose latest run is meant [default: this one]
-    #[arg(long, value_name = "DIR", conflicts_with = "run")]
+    /// The run's id, or the file of its record [default: the repository's latest run]
+    run: Option<Input>,
+    /// The repository whose latest run is meant, or that a record is held against [default: this one]
+    #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
@@ -24,7 +26,14 @@ pub(crate) struct Args {
 }
 
 pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
-    let recheck = app.descartes.recheck(args.run.as_ref(), args.root.as_deref()).await?;
+    let (descartes, root) = (&app.descartes, args.root.as_deref());
+    let recheck = match &args.run {
+        None => descartes.recheck(None, root).await?,
+        Some(run) => match NamedRun::of(run, root, descartes).await? {
+            NamedRun::Stored(id) => descartes.recheck(Some(&id), None).await?,
+            NamedRun::Record(record) => descartes.recheck_record(*record, root).await?,
+        },
+    };
     match args.format {
         Format::Text => page(&recheck).print()?,
         Format::Json => output::print_json(&recheck.to_json())?,
@@ -47,8 +56,14 @@ fn page(recheck: &Recheck) -> Page {
         (_, stale) => {
             page.paragraph(BAD, &format!("Run {run}: {checked} rechecked, {stale} stale"));
             page.item(PLAIN, "", "Doubt the plan again: only what has changed is judged afresh.");
+            page.item(
+                PLAIN,
+                "",
+                "If it has been built, `descartes audit` tells what it meant to change.",
+            );
         }
     }
+    recheck.objections.iter().for_each(|objection| page.paragraph(BAD, objection));
     if recheck.passed_over > 0 {
         let passed_over = counted(recheck.passed_over, "receipt");
         page.item(

@@ -1,17 +1,23 @@
 //! `descartes report`
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use descartes_core::DoubtId;
-use descartes_engine::RunId;
 
 use crate::app::App;
 use crate::exit::Exit;
+use crate::input::Input;
+use crate::named_run::NamedRun;
 use crate::render::View;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The run's id
-    run: RunId,
+    /// The run's id, or the file of its record
+    run: Input,
+    /// The repository that a record is held against [default: this one]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
     /// Show only this doubt, in full
     #[arg(long, value_name = "ID", group = "part")]
     doubt: Option<u32>,
@@ -30,7 +36,11 @@ pub(crate) struct Args {
 
 /// Showing a report is no judgement on its plan, so this exits with 0 whatever the verdict.
 pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
-    let outcome = app.descartes.report(&args.run).await?;
+    let (descartes, root) = (&app.descartes, args.root.as_deref());
+    let outcome = match NamedRun::of(&args.run, root, descartes).await? {
+        NamedRun::Stored(id) => descartes.report(&id).await?,
+        NamedRun::Record(record) => descartes.open_record(*record, root).await?,
+    };
     match args.doubt {
         Some(id) => args.view.doubt(&outcome, DoubtId(id))?,
         None if args.plan || args.plan_page.is_some() || args.file.is_some() => {

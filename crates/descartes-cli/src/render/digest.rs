@@ -41,6 +41,8 @@ const SHORT_COMMIT_DIGITS: usize = 12;
 pub(super) enum Provenance<'a> {
     /// The run with this id, which commands can name.
     Stored(&'a str),
+    /// The record of the run with this id, which this store may not have.
+    Record(&'a str),
     /// The demo, whose run is gone when it ends.
     Recording,
 }
@@ -84,11 +86,18 @@ impl<'a> Digest<'a> {
         Self { report, verdict: report.verdict(), changes, files: Vec::new(), provenance, state }
     }
 
+    /// What commands call it.
     pub(super) fn run_id(&self) -> Option<&'a str> {
         match self.provenance {
             Provenance::Stored(id) => Some(id),
+            Provenance::Record(_) => Some("FILE"),
             Provenance::Recording => None,
         }
+    }
+
+    /// Its id, if it can be answered.
+    pub(super) fn stored_id(&self) -> Option<&'a str> {
+        self.run_id().filter(|_| matches!(self.provenance, Provenance::Stored(_)))
     }
 
     pub(super) fn is_recording(&self) -> bool {
@@ -240,7 +249,14 @@ impl<'a> Digest<'a> {
             return vec![("Doubt your own plan", "descartes doubt PLAN.md".into())];
         };
         let mut steps = Vec::new();
-        if self.report.stop == Some(Stop::Failed) {
+        if let Provenance::Record(_) = self.provenance {
+            let has_decisions =
+                self.report.doubt_log.iter().any(|it| it.status == Status::Answered);
+            steps.extend(
+                has_decisions
+                    .then(|| ("Take its decisions", format!("descartes memory import {run}"))),
+            );
+        } else if self.report.stop == Some(Stop::Failed) {
             steps.push(("Try again", format!("descartes step {run}")));
         } else if self.state != State::Finished {
             steps.push(("Go on", format!("descartes step {run}")));
@@ -258,8 +274,12 @@ impl<'a> Digest<'a> {
     /// Which run this was, what it read, what it cost and where its text went.
     pub(super) fn colophon(&self) -> String {
         let Report { engine, commit, usage, sent_to, .. } = self.report;
-        let Some(run) = self.run_id() else { return "a recorded run".into() };
-        let mut parts = vec![format!("run {run}"), engine.clone()];
+        let run = match self.provenance {
+            Provenance::Stored(id) => format!("run {id}"),
+            Provenance::Record(id) => format!("the record of run {id}"),
+            Provenance::Recording => return "a recorded run".into(),
+        };
+        let mut parts = vec![run, engine.clone()];
         if let Some(commit) = commit {
             parts.push(format!("commit {}", short_commit(commit)));
         }
@@ -275,7 +295,7 @@ impl<'a> Digest<'a> {
 }
 
 /// The start of a hash. Anything else stays whole.
-fn short_commit(commit: &str) -> &str {
+pub(super) fn short_commit(commit: &str) -> &str {
     let is_hash = commit.bytes().all(|byte| byte.is_ascii_hexdigit());
     commit.get(..SHORT_COMMIT_DIGITS).filter(|_| is_hash).unwrap_or(commit)
 }

@@ -1,18 +1,20 @@
 //! Results as the user asked for them. Each format but JSON, which is the engine's, is a module
 //! that lays out a [`Digest`].
 
+mod audited;
 mod change;
 mod coverage;
 mod digest;
 mod exhibit;
+pub(crate) mod github;
 mod html;
 pub(crate) mod inert;
 mod inline;
 mod live;
 mod mark;
-mod markdown;
+pub(crate) mod markdown;
 pub(crate) mod page;
-mod terminal;
+pub(crate) mod terminal;
 #[cfg(test)]
 mod tests;
 
@@ -140,7 +142,8 @@ impl Format {
 }
 
 fn stored(outcome: &Outcome) -> Digest<'_> {
-    Digest::of(outcome, Provenance::Stored(outcome.run_id().as_str()))
+    let provenance = if outcome.is_from_record() { Provenance::Record } else { Provenance::Stored };
+    Digest::of(outcome, provenance(outcome.run_id().as_str()))
 }
 
 /// The tasks that this call hands out, if any.

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod added_context;
+mod after;
 mod agent;
 mod answering;
 mod approval;

@@ -99,8 +99,20 @@ impl Inquiry {
 
     /// The decisions in the incoming plan's block that the user is known to have made.
     pub(super) fn carried_decisions(&self) -> impl Iterator<Item = Mark<'_>> {
-        let marks = self.decisions().map(|(memo, _)| mark(memo));
-        marks.filter(|mark| self.brief.text.contains(&mark.render()))
+        self.listed_decisions().map(mark)
+    }
+
+    fn listed_decisions(&self) -> impl Iterator<Item = &Memo> {
+        let memos = self.decisions().map(|(memo, _)| memo);
+        memos.filter(|memo| self.brief.text.contains(&mark(memo).render()))
+    }
+
+    /// Every decision that the plan rests on: those of earlier runs that it lists, then this run's.
+    pub fn decision_memos(&self) -> Vec<Memo> {
+        let own = Vec::from_iter(self.memos().into_iter().filter(Memo::is_decision));
+        let earlier =
+            self.listed_decisions().filter(|memo| own.iter().all(|it| it.key != memo.key));
+        [Vec::from_iter(earlier.cloned()), own].concat()
     }
 }
 

@@ -180,6 +180,15 @@ impl Memo {
         self.is_recalled
     }
 
+    /// The decision as someone else passes it on, under the key that its question gives. `None` if
+    /// it is no decision, since a finding counts only from a judge of one's own.
+    pub fn relayed(mut self) -> Option<Self> {
+        let Content::Decision(decision) = &mut self.content else { return None };
+        decision.via = Via::Relayed;
+        let key = decision_key(&self.doubt, &self.claim);
+        Some(Self { key, carry: None, judge: None, is_recalled: false, ..self })
+    }
+
     pub(crate) fn decision(&self) -> Option<&PastDecision> {
         match &self.content {
             Content::Decision(decision) => Some(decision),

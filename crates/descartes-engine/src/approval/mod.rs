@@ -1,5 +1,6 @@
 //! The one verdict. A report says whether its run approved a plan; this says whether that still holds.
 
+mod lapses;
 mod names;
 mod plan_file;
 
@@ -7,8 +8,9 @@ use std::path::Path;
 
 use descartes_core::{Lapse, Report, Verdict};
 
+pub(crate) use self::plan_file::is_approved_text;
 use crate::driver::Services;
-use crate::plan_files::PlanPaths;
+use crate::record::is_verifiable_in_record;
 use crate::run::View;
 use crate::store::Store;
 use crate::{Error, RunId};
@@ -22,8 +24,8 @@ pub(crate) struct Approval<'a> {
     /// The stored run, which keeps the `context`.
     run: Option<&'a RunId>,
     root: Option<&'a Path>,
-    /// The plan's files, and the plan that they held when the run began.
-    on_disk: Option<(&'a PlanPaths, &'a str)>,
+    /// The run, if it was made on `root` or is a record opened there.
+    own: Option<&'a View>,
     /// The first reason, if it does not hold.
     headline: &'static str,
 }
@@ -37,14 +39,15 @@ pub(crate) struct Standing {
 }
 
 impl<'a> Approval<'a> {
-    /// A stored run, against its own repository and plan files.
+    /// A run or a record, against its own repository and plan files.
     pub(crate) fn of_run(run: &'a View) -> Self {
+        let headline = if run.is_record() { NOT_HERE } else { STALE };
         Self {
             report: &run.report,
             run: Some(&run.id),
             root: run.root.as_deref(),
-            on_disk: Some((&run.plan_paths, &run.original)),
-            headline: STALE,
+            own: Some(run),
+            headline,
         }
     }
 
@@ -54,13 +57,19 @@ impl<'a> Approval<'a> {
         run: Option<&'a RunId>,
         root: Option<&'a Path>,
     ) -> Self {
-        Self { report, run, root, on_disk: None, headline: NOT_HERE }
+        Self { report, run, root, own: None, headline: NOT_HERE }
     }
 
     /// The report's verdict, unless that is an approval whose grounds have changed or are out of
     /// reach. Every call takes its `proceed` from here. It blocks, and fails only with the store.
     pub(crate) fn standing(&self, services: &Services, store: &Store) -> Result<Standing, Error> {
         let mut verdict = self.report.verdict();
+        if self.own.is_some_and(View::is_record) {
+            let on_trust = self.report.receipts().filter(|it| !is_verifiable_in_record(it)).count();
+            let note = (on_trust > 0).then(|| format!("Receipts from the web, the plan or a context, which were not verified again: {on_trust}."));
+            verdict.note =
+                verdict.note.into_iter().chain(note).reduce(|all, more| format!("{all} {more}"));
+        }
         if !verdict.proceed {
             return Ok(Standing { verdict, is_stale: false });
         }
@@ -78,18 +87,27 @@ impl<'a> Approval<'a> {
 
     /// What has changed, by the first test that finds anything. The cheapest goes first.
     fn changes(&self, services: &Services, store: &Store) -> Result<Vec<String>, Error> {
-        if let Some((paths, original)) = self.on_disk {
-            let changes = plan_file::changes(paths, original, self.report);
-            if !changes.is_empty() {
-                return Ok(changes);
+        let (sources, lapses) = match self.own {
+            Some(run) => {
+                let changes = plan_file::changes(&run.plan_paths, &run.original, self.report);
+                if !changes.is_empty() && run.objections().is_empty() {
+                    return Ok(changes);
+                }
+                let sources = run.sources(services, store, &[])?;
+                let lapses = run.lapses_in(&sources, store)?;
+                (sources, lapses)
             }
-        }
-        let plan_files = self.on_disk.map(|(paths, _)| paths.files()).unwrap_or_default();
-        let sources = services.run_sources(store, self.run, self.root, plan_files)?;
-        // A receipt whose source is not among these fails too.
-        let lapses = sources.lapses(store, self.report)?;
-        if !lapses.is_empty() {
-            return Ok(lapses.iter().map(lapsed).collect());
+            None => {
+                let sources = services.run_sources(store, self.run, self.root, &[])?;
+                // A receipt whose source is not among these fails too.
+                let lapses = sources.lapses(store, self.report)?;
+                (sources, lapses)
+            }
+        };
+        let objections = self.own.into_iter().flat_map(View::objections).map(|&it| it.to_owned());
+        let changes = Vec::from_iter(objections.chain(lapses.iter().map(lapsed)));
+        if !changes.is_empty() {
+            return Ok(changes);
         }
         names::newly_missing(self.report, &sources.latest(store)?, &services.mask)
     }

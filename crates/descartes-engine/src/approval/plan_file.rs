@@ -7,6 +7,7 @@ use descartes_plan::files;
 
 use crate::fingerprint::essence;
 use crate::mask::stands_for;
+use crate::plan_files::redo::ending_in;
 use crate::plan_files::{self, PlanPaths};
 
 /// Room for the largest plan and its marked block.
@@ -67,9 +68,25 @@ fn is_a_version(text: &str, file: Option<usize>, original: &str, report: &Report
     })
 }
 
+/// Whether `plan` is the corrected plan, however it has been saved, moved or ticked off since.
+pub(crate) fn is_approved_text(plan: &str, report: &Report) -> bool {
+    let unnamed = |plan: &str| {
+        wording(plan)
+            .lines()
+            .filter(|line| files::boundary(line).is_none())
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    stands_for(&unnamed(&report.plan), &unnamed(plan))
+}
+
 /// A plan without what changes as it is saved and worked through.
 fn wording(plan: &str) -> String {
-    essence(plan).lines().map(without_check_box).collect::<Vec<_>>().join("\n")
+    essence(&ending_in(plan, Some("\n")))
+        .lines()
+        .map(without_check_box)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Only a box that opens a step, a heading or a row is one: `rows[x]` is code.

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use descartes_core::evidence::{Presence, Reference, RelatedFile, Tally};
-use descartes_core::{limits, without_marked_block};
+use descartes_core::without_marked_block;
 use descartes_plan::files;
 use descartes_repo::Examined;
 
 use crate::caller::Reach;
 use crate::driver::Services;
-use crate::plan_files::{ReadPlan, Reader};
+use crate::plan_files::{GivenPlan, ReadPlan, Reader};
 use crate::references::ReferenceCheck;
 use crate::workspace::Workspace;
 use crate::{Caller, Descartes, Error};
@@ -21,21 +21,15 @@ const RELATED_NOTE: &str = "Related files are a lead for the reader. The list is
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CheckRequest {
-    plan: Plan,
+    plan: GivenPlan,
     /// The repository, in place of `DESCARTES_ROOT`.
     pub root: Option<PathBuf>,
-}
-
-#[derive(Clone, Debug)]
-enum Plan {
-    Text(String),
-    Files(Vec<PathBuf>),
 }
 
 impl CheckRequest {
     /// The text of a plan.
     pub fn plan(text: impl Into<String>) -> Self {
-        Self { plan: Plan::Text(text.into()), root: None }
+        Self { plan: GivenPlan::Text(text.into()), root: None }
     }
 
     /// The plan in a file or a folder.
@@ -45,7 +39,7 @@ impl CheckRequest {
 
     /// One plan in several files or folders.
     pub fn plan_files(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        Self { plan: Plan::Files(paths.into_iter().map(Into::into).collect()), root: None }
+        Self { plan: GivenPlan::Files(paths.into_iter().map(Into::into).collect()), root: None }
     }
 }
 
@@ -125,20 +119,8 @@ fn check(
     with_related: bool,
 ) -> Result<CheckResult, Error> {
     let Services { settings, mask, .. } = services;
-    let ReadPlan { text: mut plan, paths, warnings } = match request.plan {
-        Plan::Files(named) => Reader { settings, mask, root: Some(&root), reach }.read(&named)?,
-        Plan::Text(text) if text.len() > limits::PLAN_BYTES => {
-            return Err(descartes_core::BriefError::TooLarge(text.len()).into());
-        }
-        Plan::Text(text) => {
-            let mut warnings = Vec::new();
-            ReadPlan {
-                text: mask.plan(&text, None, &mut warnings),
-                warnings,
-                ..ReadPlan::default()
-            }
-        }
-    };
+    let ReadPlan { text: mut plan, paths, warnings } =
+        Reader { settings, mask, root: Some(&root), reach }.take(request.plan)?;
 
     let sources = services.sources(Some(&root), &added, String::new(), paths.files())?;
     let unchecked = |cause: &dyn std::fmt::Display| {

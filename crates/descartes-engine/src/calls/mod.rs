@@ -4,6 +4,8 @@
 mod advance;
 mod answer;
 pub(crate) mod answer_each;
+pub(crate) mod apply;
+pub(crate) mod audit;
 pub(crate) mod check;
 pub(crate) mod doctor;
 pub(crate) mod doubt;
@@ -11,6 +13,7 @@ pub(crate) mod gate;
 pub(crate) mod ground;
 pub(crate) mod memory;
 pub(crate) mod recheck;
+mod records;
 mod report;
 mod runs;
 pub(crate) mod search;

@@ -6,11 +6,13 @@ use descartes_core::evidence::Origin;
 use descartes_core::{Lapse, Receipt};
 use serde::Serialize;
 
+use super::records::view_in;
 use crate::caller::Reach;
 use crate::driver::Services;
+use crate::record::is_verifiable_in_record;
 use crate::run::{Run, View};
 use crate::workspace::Workspace;
-use crate::{Descartes, Error, RunId};
+use crate::{Descartes, Error, Record, RunId};
 
 /// What [`Descartes::recheck`] found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -24,12 +26,16 @@ pub struct Recheck {
     pub passed_over: usize,
     /// The receipts that no longer hold. Lines that only moved still do.
     pub lapses: Vec<Lapse>,
+    /// Why a record does not count here, whatever its receipts show.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub objections: Vec<String>,
 }
 
 impl Recheck {
-    /// Whether every receipt that was checked still holds. This is no verdict on the plan.
+    /// Whether every receipt that was checked still holds, and nothing stands against its record.
+    /// This is no verdict on the plan.
     pub fn holds(&self) -> bool {
-        self.lapses.is_empty()
+        self.lapses.is_empty() && self.objections.is_empty()
     }
 }
 
@@ -52,6 +58,23 @@ impl Descartes {
             })
             .await
     }
+
+    /// The same for a record, in `root`. It needs no store.
+    ///
+    /// # Errors
+    /// No repository to hold it against.
+    pub async fn recheck_record(
+        &self,
+        record: Record,
+        root: Option<&Path>,
+    ) -> Result<Recheck, Error> {
+        let root = root.map(Path::to_path_buf);
+        self.services
+            .blocking(move |services| {
+                recheck(services, view_in(services, record, root.as_deref())?)
+            })
+            .await
+    }
 }
 
 fn latest(services: &Services, root: Option<&Path>) -> Result<RunId, Error> {
@@ -68,12 +91,12 @@ fn latest(services: &Services, root: Option<&Path>) -> Result<RunId, Error> {
 fn recheck(services: &Services, run: View) -> Result<Recheck, Error> {
     let (checked, passed_over): (Vec<_>, Vec<_>) =
         run.report.receipts().partition(|receipt| rests_on_files(receipt, &run));
-    let (store, plan_files) = (&services.store, run.plan_paths.files());
-    let sources = services.run_sources(store, Some(&run.id), run.root.as_deref(), plan_files)?;
+    let sources = run.sources(services, &services.store, &[])?;
     Ok(Recheck {
         checked: checked.len(),
         passed_over: passed_over.len(),
-        lapses: sources.lapses(store, &run.report)?,
+        lapses: run.lapses_in(&sources, &services.store)?,
+        objections: run.objections().iter().map(|&it| it.to_owned()).collect(),
         run_id: run.id,
     })
 }
@@ -81,6 +104,7 @@ fn recheck(services: &Services, run: View) -> Result<Recheck, Error> {
 /// Only files can be read afresh. The stored copy of the `context` would always agree.
 fn rests_on_files(receipt: &Receipt, run: &View) -> bool {
     match receipt {
+        _ if run.is_record() => is_verifiable_in_record(receipt),
         Receipt::Quote(it) => !matches!(it.origin, Origin::Web | Origin::Plan | Origin::Context),
         Receipt::Search(it) => {
             run.root.is_some() && it.within.as_deref().map(Origin::of) != Some(Origin::Context)

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::approval::Approval;
 use crate::driver::Services;
 use crate::run::{Run, View};
-use crate::{Descartes, Error, RunId};
+use crate::{Descartes, Error, Record, RunId};
 
 impl Descartes {
     /// The verdict on a stored run. An unfinished run does not proceed, and nor does an approval that
@@ -25,13 +25,16 @@ impl Descartes {
     /// The verdict on a result, or on the text of one. If its `run_id` names a stored run, that run
     /// decides, whatever the rest says. Other JSON must carry its plan and its whole `doubt_log`.
     /// An approval from another store or repository counts only if its receipts and the names in
-    /// its plan hold in `DESCARTES_ROOT`.
+    /// its plan hold in `DESCARTES_ROOT`. A [`Record`] is [opened](Self::open_record) there.
     ///
     /// # Errors
-    /// A store that cannot be used. JSON of the wrong shape is no error: it does not proceed.
+    /// A store that cannot be used, or a damaged record. Other JSON of the wrong shape is no error: it does not proceed.
     pub async fn verdict_of(&self, result: &Value) -> Result<Verdict, Error> {
         let parsed = result.as_str().and_then(|text| serde_json::from_str(text).ok());
         let result = parsed.unwrap_or_else(|| result.clone());
+        if Record::is_claimed_by(&result) {
+            return Ok(self.open_record(result.try_into()?, None).await?.verdict());
+        }
         self.services
             .blocking(move |services| match named_run(services, &result)? {
                 Some(run) => of_stored_run(services, &run),

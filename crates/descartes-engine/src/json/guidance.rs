@@ -11,6 +11,8 @@ const GET_TASKS: &str =
     "The run is not finished. Call `step` with this `run_id` and no replies to get its tasks.";
 const STALE: &str = "The approval is stale, and `blocking_questions` says why. Do not start on the \
     plan: `doubt` it again.";
+const RECORD: &str = "This is a record, which cannot be stepped or answered. Go by `proceed`. After the build, \
+    `audit` tells the changes that the plan meant from the others.";
 const FAILED: &str = "The plan was not checked, so this is no approval. Tell the user what `note` \
     says. Once the cause is fixed, `step` with this `run_id` tries again.";
 const UNREVISED: &str = "Do not start on the plan yet: it does not follow what the user decided. Tell \
@@ -62,6 +64,7 @@ pub(super) fn hint(outcome: &Outcome) -> String {
     let mut sentences = match outcome.state() {
         State::Working => return WAIT.into(),
         State::NeedsReplies => return GET_TASKS.into(),
+        State::Finished if outcome.is_from_record() => return RECORD.into(),
         State::Finished => vec![next_move(outcome)],
     };
     sentences.extend(outcome.report().coverage.shortfall());

@@ -3,6 +3,7 @@
 //! Nothing here reads a file or decides anything, and no logic imports it.
 
 mod answers;
+mod audit;
 mod check;
 mod compact;
 mod context;

@@ -6,6 +6,7 @@ use descartes_core::{AppliedEdit, DoubtId, without_marked_block};
 use descartes_plan::files;
 use serde::Serialize;
 
+use super::redo;
 use crate::{Error, Outcome};
 
 /// One file of a plan in several.
@@ -101,17 +102,5 @@ impl Outcome {
 
 /// Makes an edit again, to the plan as it stood then.
 pub(crate) fn apply(AppliedEdit { find, replace, .. }: &AppliedEdit, plan: &mut String) {
-    if !find.is_empty() {
-        *plan = plan.replacen(find, replace, 1);
-        return;
-    }
-    end_line(plan);
-    plan.push_str(replace);
-    end_line(plan);
-}
-
-fn end_line(text: &mut String) {
-    if !text.ends_with('\n') {
-        text.push('\n');
-    }
+    redo::make(plan, find, replace, None);
 }

@@ -3,6 +3,8 @@
 mod corrected;
 mod folder;
 mod read;
+pub(crate) mod redo;
+mod save;
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +13,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::corrected::apply;
 pub use self::corrected::{FileEdit, PlanFile};
 pub(crate) use self::folder::parts_in;
-pub(crate) use self::read::{ReadPlan, Reader};
+pub(crate) use self::read::{GivenPlan, ReadPlan, Reader};
+pub(crate) use self::save::Staged;
 
 /// Where a plan was read from, as canonical paths. It is part of the store's format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -38,6 +41,6 @@ impl PlanPaths {
 }
 
 /// A path as the layouts read it.
-fn slashed(path: &Path) -> String {
+pub(crate) fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
 
-use descartes_core::{limits, without_marked_block};
+use descartes_core::{BriefError, limits, without_marked_block};
 use descartes_plan::files::{self, MOST_FILES};
 
 use super::{PlanPaths, parts_in, slashed};
@@ -20,6 +20,13 @@ pub(crate) struct Reader<'a> {
     pub(crate) mask: &'a Mask,
     pub(crate) root: Option<&'a Path>,
     pub(crate) reach: &'a Reach,
+}
+
+/// A plan as a caller gives it.
+#[derive(Clone, Debug)]
+pub(crate) enum GivenPlan {
+    Text(String),
+    Files(Vec<PathBuf>),
 }
 
 /// A plan as it was on disk.
@@ -40,6 +47,16 @@ struct Found {
 }
 
 impl Reader<'_> {
+    pub(crate) fn take(&self, plan: GivenPlan) -> Result<ReadPlan, Error> {
+        match plan {
+            GivenPlan::Files(named) => self.read(&named),
+            GivenPlan::Text(text) if text.len() > limits::PLAN_BYTES => {
+                Err(BriefError::TooLarge(text.len()).into())
+            }
+            GivenPlan::Text(text) => Ok(self.single(None, &text)),
+        }
+    }
+
     pub(crate) fn read(&self, named: &[PathBuf]) -> Result<ReadPlan, Error> {
         if named.len() > MOST_FILES {
             return Err(too_many(named.len()));

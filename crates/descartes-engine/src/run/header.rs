@@ -14,7 +14,7 @@ use crate::store::{Ending, Lessons, NewRun, Progress, says_the_same};
 const TITLE_CHARS: usize = 80;
 
 impl Run {
-    pub(super) fn new_record<'a>(&'a self, context: &'a str) -> Result<NewRun<'a>, Error> {
+    pub(super) fn new_header<'a>(&'a self, context: &'a str) -> Result<NewRun<'a>, Error> {
         let text = self.setup.brief.text();
         Ok(NewRun {
             setup: serde_json::to_string(&*self.setup).map_err(unwritable)?,

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::input::Input;
-use super::{Run, State, Stored, View, format_1};
+use super::{Kept, Run, State, Stored, View, format_1};
 use crate::plan_files::PlanPaths;
 use crate::store::{Header, Store};
 use crate::{Error, RunId, sources};
@@ -105,5 +105,6 @@ fn archived(id: &RunId, header: Header) -> Option<View> {
         root: setup["root"].as_str().map(Into::into),
         plan_paths: PlanPaths::deserialize(&setup).unwrap_or_default(),
         is_compact: setup["is_compact"] == true,
+        kept: Kept::InStore,
     })
 }

@@ -6,9 +6,9 @@
 
 mod answers;
 mod format_1;
+mod header;
 mod input;
 mod load;
-mod record;
 mod view;
 
 use std::collections::HashSet;
@@ -22,7 +22,7 @@ pub(crate) use self::answers::NONE_RECORDED;
 use self::input::{Advice, Input};
 pub(crate) use self::input::{Setup, Spending};
 pub use self::view::State;
-pub(crate) use self::view::View;
+pub(crate) use self::view::{Kept, View};
 use crate::mask::fit_edits;
 use crate::store::{Appended, Change, Lessons, Store};
 use crate::{Error, NamedContext, RunId, TaskReply};
@@ -68,7 +68,7 @@ pub(crate) struct Run {
 impl Run {
     pub(crate) fn create(store: &Store, setup: Setup, context: &str) -> Result<Self, Error> {
         let run = Self::begin(RunId::random(), setup)?;
-        store.create(&run.id, &run.new_record(context)?)?;
+        store.create(&run.id, &run.new_header(context)?)?;
         Ok(Self { has_own_snapshot: true, ..run })
     }
 
@@ -94,6 +94,10 @@ impl Run {
 
     pub(crate) fn setup(&self) -> &Setup {
         &self.setup
+    }
+
+    pub(crate) fn decision_memos(&self) -> Vec<Memo> {
+        self.inquiry.decision_memos()
     }
 
     pub(crate) fn is_finished(&self) -> bool {

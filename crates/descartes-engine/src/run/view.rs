@@ -33,6 +33,32 @@ pub(crate) struct View {
     pub(crate) root: Option<PathBuf>,
     pub(crate) plan_paths: PlanPaths,
     pub(crate) is_compact: bool,
+    pub(crate) kept: Kept,
+}
+
+/// Where a run comes from.
+#[derive(Clone, Debug)]
+pub(crate) enum Kept {
+    InStore,
+    InRecord {
+        /// What stands against it here, whatever its receipts show.
+        objections: Vec<&'static str>,
+        /// The folders beside the root that it is read in.
+        added: Vec<PathBuf>,
+    },
+}
+
+impl View {
+    pub(crate) fn is_record(&self) -> bool {
+        matches!(self.kept, Kept::InRecord { .. })
+    }
+
+    pub(crate) fn objections(&self) -> &[&'static str] {
+        match &self.kept {
+            Kept::InStore => &[],
+            Kept::InRecord { objections, .. } => objections,
+        }
+    }
 }
 
 impl Run {
@@ -58,6 +84,7 @@ impl Run {
             root: self.setup.root.clone(),
             plan_paths: self.setup.plan_paths.clone(),
             is_compact: self.setup.is_compact,
+            kept: Kept::InStore,
         }
     }
 }

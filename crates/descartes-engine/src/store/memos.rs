@@ -152,6 +152,22 @@ impl Store {
         })
     }
 
+    /// Adds the decisions on questions that have none yet, and returns how many that was.
+    pub(crate) fn adopt(
+        &self,
+        root: &Path,
+        run: &RunId,
+        decisions: &[Memo],
+    ) -> Result<usize, StoreError> {
+        self.transact(Immediate, |db| {
+            let mut insert = db.prepare(
+                "INSERT OR IGNORE INTO memos (root, run, key, is_decision, json) VALUES (?, ?, ?, 1, ?)",
+            )?;
+            let add = |memo: &Memo| Ok(insert.execute((root_key(root), run.as_str(), memo.key(), json(memo)?))?);
+            decisions.iter().map(add).sum()
+        })
+    }
+
     /// Returns how many went. If an id is not there, it forgets nothing and returns that id.
     pub(crate) fn forget(
         &self,

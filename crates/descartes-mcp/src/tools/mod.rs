@@ -1,6 +1,7 @@
 //! The tools. Each is a module with a type that implements [`Tool`], and a line in [`TOOLS`].
 
 mod answer;
+mod audit;
 mod check;
 mod doubt;
 mod ground;
@@ -35,6 +36,7 @@ static TOOLS: &[Entry] = &[
     Entry::of::<check::Check>(),
     Entry::of::<ground::Ground>(),
     Entry::of::<report::Report>(),
+    Entry::of::<audit::Audit>(),
 ];
 
 /// What a tool works with.

@@ -22,6 +22,7 @@ pub(crate) use gaps::enter_unread;
 pub(crate) use ignores::ignore_rules;
 pub(crate) use policy::Skip;
 pub(crate) use resolve::{Refusal, without_dots};
+pub(crate) use secrets::is_secret;
 
 use crate::UserPaths;
 use crate::text::{self, ReadError};
@@ -126,10 +127,11 @@ impl Tree<'_> {
         self.text_within(file, LARGEST_FILE_BYTES)
     }
 
-    /// The text of a listed file of at most `max_bytes`.
+    /// The text of a listed file of at most `max_bytes`. A record has none.
     pub(crate) fn text_within(&self, file: &File, max_bytes: usize) -> Result<String, ReadError> {
-        text::read_regular(&self.root.join(&file.path), file.stamp.len, max_bytes)
-            .map(text::with_line_feeds)
+        text::read_regular(&self.root.join(&file.path), file.stamp.len, max_bytes).map(|text| {
+            if text::is_record(&text) { String::new() } else { text::with_line_feeds(text) }
+        })
     }
 
     /// Reads each file once, on all cores, and returns what `visit` made of each, in order.

@@ -7,7 +7,7 @@ use descartes_core::evidence::Document;
 
 use super::{LARGEST_FILE_BYTES, Skip, Tree};
 use crate::git::top_of;
-use crate::text::{ReadError, read_text, with_line_feeds};
+use crate::text::{ReadError, is_record, read_text, with_line_feeds};
 
 /// Why a named file gives no text.
 #[derive(Debug, thiserror::Error)]
@@ -35,7 +35,10 @@ impl Tree<'_> {
             self.admit(&link)?;
         }
         self.admit(&path)?;
-        Ok(Document::new(path, with_line_feeds(read_text(&resolved, LARGEST_FILE_BYTES)?)))
+        match read_text(&resolved, LARGEST_FILE_BYTES)? {
+            text if is_record(&text) => Err(Skip::Plan.into()),
+            text => Ok(Document::new(path, with_line_feeds(text))),
+        }
     }
 
     /// Takes the walk's steps down to `path`.

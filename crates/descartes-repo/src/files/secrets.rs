@@ -3,6 +3,13 @@
 /// What parts the words of a file's name.
 const SEPARATORS: [char; 3] = ['.', '-', '_'];
 
+/// Whether the file at `path` is a secret one, or lies in a secret folder.
+pub(crate) fn is_secret(path: &str) -> bool {
+    let lower = path.to_ascii_lowercase();
+    let (folders, name) = lower.rsplit_once('/').unwrap_or(("", &lower));
+    is_secret_file(folders, name) || folders.split('/').any(is_secret_folder)
+}
+
 pub(super) fn is_secret_folder(name: &str) -> bool {
     matches!(name, ".ssh" | ".gnupg" | ".aws" | ".kube" | ".secrets")
 }

@@ -31,6 +31,21 @@ pub(crate) fn head(root: &Path) -> Result<String, NoAnswer> {
     Ok(super::text(output)?.trim_end().to_owned())
 }
 
+/// The commit that the history of `commit` starts with.
+pub(crate) fn first_commit(root: &Path, commit: &str) -> Result<String, NoAnswer> {
+    let query = ["rev-list", "--first-parent", "--max-parents=0", "--end-of-options", commit, "--"];
+    Ok(Git::at(root)?.ask(query)?.trim_end().to_owned())
+}
+
+/// `None` if the clone is shallow, and so may just lack it.
+pub(crate) fn has_commit(root: &Path, commit: &str) -> Result<Option<bool>, NoAnswer> {
+    if Git::at(root)?.run(["cat-file", "-e", "--end-of-options", commit])?.status.success() {
+        return Ok(Some(true));
+    }
+    let is_shallow = Git::at(root)?.ask(["rev-parse", "--is-shallow-repository"])?;
+    Ok((is_shallow.trim_end() == "false").then_some(false))
+}
+
 pub(crate) fn history(root: &Path) -> Result<History, NoAnswer> {
     let head = head(root)?;
     let facts = Git::at(root)?.ask(["rev-parse", "--is-shallow-repository", "--show-prefix"])?;

@@ -1,21 +1,24 @@
 //! Asks the `git` program. Nothing here writes, fetches, or runs what a repository names.
 
+mod base;
 mod checkouts;
 mod files;
 mod history;
 
 use std::ffi::OsStr;
+use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
-use std::{env, fs, io};
+use std::{env, fs, io, thread};
 
 use process_control::{ChildExt, Control, Output};
 
+pub(crate) use self::base::Base;
 pub(crate) use self::checkouts::{is_ignored, is_linked_worktree};
 pub use self::checkouts::{outermost_project, project_of, worktrees_of};
 pub(crate) use self::files::Listed;
-pub(crate) use self::history::{Commit, History, head, history};
+pub(crate) use self::history::{Commit, History, first_commit, has_commit, head, history};
 
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 /// These say where the user's own settings are, and so what git ignores.
@@ -32,6 +35,8 @@ pub(crate) enum NoAnswer {
     NoGit,
     #[error("git took more than {} seconds", TIME_LIMIT.as_secs())]
     TimedOut,
+    #[error("this partial clone lacks files of the base; `git diff` with the base fetches them")]
+    Partial,
     /// What git said is left out, since it holds local paths and differs between versions.
     #[error("git could not read it; `git log` may say why")]
     Unreadable,
@@ -85,12 +90,26 @@ impl Git {
         }
     }
 
-    fn run(mut self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Output, NoAnswer> {
-        self.0.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let child = self.0.spawn().map_err(|error| match error.kind() {
+    fn run(self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Output, NoAnswer> {
+        self.run_on(String::new(), arguments)
+    }
+
+    fn run_on(
+        mut self,
+        input: String,
+        arguments: impl IntoIterator<Item: AsRef<OsStr>>,
+    ) -> Result<Output, NoAnswer> {
+        let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
+        self.0.args(arguments).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = self.0.spawn().map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => NoAnswer::NoGit,
             _ => NoAnswer::Unreadable,
         })?;
+        // Git answers as it reads, so writing here could fill both pipes.
+        if let Some(mut stdin) = child.stdin.take() {
+            let write = move || stdin.write_all(input.as_bytes());
+            thread::Builder::new().spawn(write).map_err(|_| NoAnswer::Unreadable)?;
+        }
         let finished =
             child.controlled_with_output().time_limit(TIME_LIMIT).terminate_for_timeout();
         finished.wait().map_err(|_| NoAnswer::Unreadable)?.ok_or(NoAnswer::TimedOut)

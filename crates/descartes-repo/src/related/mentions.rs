@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::layout::parent;
 use crate::spelling::file_name;
 
-pub(super) struct Mentions<'a> {
+pub(crate) struct Mentions<'a> {
     plan: &'a str,
     /// Its runs of letters and digits, which rule most files out at a glance.
     words: FxHashSet<&'a str>,
@@ -16,12 +16,12 @@ fn is_letter(c: char) -> bool {
 }
 
 impl<'a> Mentions<'a> {
-    pub(super) fn of(plan: &'a str) -> Self {
+    pub(crate) fn of(plan: &'a str) -> Self {
         Self { plan, words: plan.split(|c| !is_letter(c)).chain([""]).collect() }
     }
 
     /// Whether the plan has the file's name, not as a part of a longer name, and not in another folder.
-    pub(super) fn has_file(&self, path: &str) -> bool {
+    pub(crate) fn has_file(&self, path: &str) -> bool {
         let (plan, name, folder) = (self.plan, file_name(path), file_name(parent(path)));
         let is_mention = |(at, _): (usize, &str)| {
             // A mark joins two words, but alone it is punctuation or emphasis.

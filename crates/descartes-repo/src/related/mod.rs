@@ -18,9 +18,10 @@ use descartes_syntax::{Language, Outline, Role};
 use rayon::prelude::*;
 
 use self::companions::Companion;
-use self::mentions::Mentions;
+pub(crate) use self::mentions::Mentions;
 pub(crate) use self::names::literals;
 use self::names::{Use, User};
+pub(crate) use self::noise::{is_foreign, is_noise};
 use crate::facts::Facts;
 use crate::files::File;
 use crate::git::{History, NoAnswer};

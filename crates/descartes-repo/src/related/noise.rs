@@ -9,7 +9,7 @@ use crate::spelling::{extension, file_name, is_prose, is_source};
 const HEADER_LINES: usize = 20;
 
 /// Prose, records, lock files, and generated or vendored code.
-pub(super) fn is_noise(path: &str, text: &str) -> bool {
+pub(crate) fn is_noise(path: &str, text: &str) -> bool {
     // A mock has to be made again when what it stands for changes.
     let is_generated = || says_generated(text) && !path.to_ascii_lowercase().contains("mock");
     is_noise_by_name(path) || role(path, text) == Role::Foreign || is_generated()
@@ -29,6 +29,11 @@ pub(super) fn is_noise_by_name(path: &str) -> bool {
             Role::Docs => !is_source(path),
             Role::Changelog | Role::Foreign => true,
         }
+}
+
+/// Vendored and generated code and lock files, as far as the path tells.
+pub(crate) fn is_foreign(path: &str) -> bool {
+    role(path, "") == Role::Foreign
 }
 
 fn role(path: &str, text: &str) -> Role {

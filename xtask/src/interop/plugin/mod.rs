@@ -1,6 +1,7 @@
 //! The Claude Code plugin, installed from this checkout as a user would install it.
 
 pub(super) mod added;
+pub(super) mod audit;
 pub(super) mod gate;
 mod session;
 pub(super) mod skill;

@@ -12,7 +12,7 @@ use crate::app::App;
 use crate::exit::Exit;
 use crate::input::{Input, Plan};
 use crate::output;
-use crate::render::Format;
+use crate::render::github;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -27,7 +27,18 @@ pub(crate) struct Args {
     all: bool,
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: Form,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Form {
+    /// For people
+    #[default]
+    Text,
+    /// The MCP tool's result
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
@@ -44,8 +55,9 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
         (_, None) => "<stdin>".into(),
     };
     match args.format {
-        Format::Text => diagnostics::page(&checked, &name, args.all).print()?,
-        Format::Json => output::print_json(&checked.to_full_json())?,
+        Form::Text => diagnostics::page(&checked, &name, args.all).print()?,
+        Form::Json => output::print_json(&checked.to_full_json())?,
+        Form::Github => output::print(&github::check(&checked))?,
     }
     Ok(Exit::clear_if(checked.count(Presence::Missing) == 0))
 }

@@ -1,26 +1,45 @@
-//! Markdown for a pull request: what needs acting on is in view, and the evidence is folded.
+//! Markdown for a pull request: the verdict, the answers and the coverage are in view, and the rest
+//! is folded.
 
+pub(crate) mod audit;
+mod blocks;
 mod escape;
+mod opening;
 
 use descartes_core::{DoubtNode, Note, Question, Receipt, SetAside};
 
+use self::blocks::{Blocks, folded, item, list};
 use self::escape::{block, code, link, prose};
+use self::opening::Opening;
 use super::change::{self, Change};
 use super::coverage::Row;
 use super::digest::{self, Digest};
 use super::exhibit::Exhibit;
 use super::mark::Mark;
 
-/// Blocks, to be set an empty line apart.
-type Blocks = Vec<String>;
-
 pub(super) fn report(run: &Digest) -> String {
     let report = run.report;
-    let mut blocks = verdict(run);
-    section(&mut blocks, "Questions for you", report.questions.iter().flat_map(question));
-    section(&mut blocks, "Changes to the plan", run.changes.iter().flat_map(|it| edit(run, it)));
+    let mut blocks = opening(run).into_blocks();
+    let mut fold = |title: &str, count: usize, body: Blocks| {
+        folded(&mut blocks, &format!("{title}: {count}"), body)
+    };
+    fold(
+        "Warnings",
+        report.warnings.len(),
+        Vec::from_iter(list(report.warnings.iter().map(|it| prose(it)))),
+    );
+    fold(
+        "Questions for you",
+        report.questions.len(),
+        report.questions.iter().flat_map(question).collect(),
+    );
+    fold(
+        "Changes to the plan",
+        run.changes.len(),
+        run.changes.iter().flat_map(|it| edit(run, it)).collect(),
+    );
     for shelf in run.shelves() {
-        section(&mut blocks, shelf.title, shelf.doubts.iter().map(set_aside));
+        fold(shelf.title, shelf.doubts.len(), shelf.doubts.iter().map(set_aside).collect());
     }
 
     let tally = run.tally().into_iter().map(|(mark, count)| format!("{count} {}", mark.word()));
@@ -30,35 +49,45 @@ pub(super) fn report(run: &Digest) -> String {
     folded(&mut blocks, &format!("Notes: {}", report.notes.len()), notes);
     for list in run.checklists() {
         let summary = format!("{}: {}", list.title, list.share);
-        if list.rows.is_empty() {
-            blocks.push(summary);
-        } else {
-            folded(&mut blocks, &summary, list.rows.iter().map(|it| row(run, it)).collect());
-        }
+        folded(&mut blocks, &summary, list.rows.iter().map(|it| row(run, it)).collect());
     }
     let pruned = report.pruned.iter().map(set_aside).collect();
     folded(&mut blocks, &format!("Pruned: {}", report.pruned.len()), pruned);
 
-    let steps = run.next_steps().into_iter();
-    blocks.extend(steps.map(|(purpose, command)| format!("{purpose}: {}", code(&command))));
-    let colophon = prose(&run.colophon());
-    blocks.push(format!("<sub>{} Descartes · {colophon}</sub>", digest::RECEIPT_LIMIT));
+    let ways = digest::WAYS_TO_A_MODEL.map(|(place, what)| format!("- {place}: {}", code(what)));
+    let mut steps = if run.has_no_model() {
+        vec![digest::NO_MODEL.into(), ways.join("\n")]
+    } else {
+        Vec::new()
+    };
+    steps.extend(
+        run.next_steps()
+            .into_iter()
+            .map(|(purpose, command)| format!("{purpose}: {}", code(&command))),
+    );
+    steps.push(format!(
+        "<sub>{} Descartes · {}</sub>",
+        digest::RECEIPT_LIMIT,
+        prose(&run.colophon())
+    ));
+    folded(&mut blocks, "This run, and what to do next", steps);
     blocks.join("\n\n") + "\n"
 }
 
-fn verdict(run: &Digest) -> Blocks {
-    let mut blocks = vec![format!("## Descartes: {}", run.headline().to_lowercase())];
-    blocks.extend(run.title().map(|title| format!("{}{}", run.title_label(), prose(title))));
-    blocks.extend(run.shortfall().map(|shortfall| format!("**{shortfall}**")));
-    blocks.extend(list(run.obstacles().iter().map(|obstacle| prose(obstacle))));
-    blocks.push(prose(&run.summary()));
-    blocks.extend(run.report.warnings.iter().map(|it| format!("**Warning.** {}", prose(it))));
-    if run.has_no_model() {
-        let way = |(place, what)| format!("- {place}: {}", code(what));
-        blocks.extend([digest::NO_MODEL.into(), digest::WAYS_TO_A_MODEL.map(way).join("\n")]);
+fn opening(run: &Digest) -> Opening {
+    let mut opening = Opening::default();
+    opening.line(format!("## Descartes: {}", run.headline().to_lowercase()));
+    run.title()
+        .into_iter()
+        .for_each(|title| opening.line(format!("{}{}", run.title_label(), prose(title))));
+    opening.list("In the way", run.obstacles().iter().map(|obstacle| prose(obstacle)).collect());
+    opening.answers(run.report);
+    opening.coverage(run.report);
+    opening.line(prose(&run.summary()));
+    if run.is_recording() {
+        opening.line(format!("> {}", digest::RECORDING));
     }
-    blocks.extend(run.is_recording().then(|| format!("> {}", digest::RECORDING)));
-    blocks
+    opening
 }
 
 fn question(question: &Question) -> Blocks {
@@ -161,29 +190,4 @@ fn lead(url: &str) -> String {
 
 fn set_aside(doubt: &SetAside) -> String {
     format!("- **Doubt {}.** {} — {}", doubt.id, prose(&doubt.doubt), prose(&doubt.why))
-}
-
-/// A list of one-line items, if there are any.
-fn list(items: impl Iterator<Item = String>) -> Option<String> {
-    items.map(|item| format!("- {item}")).reduce(|list, item| format!("{list}\n{item}"))
-}
-
-/// A list item that holds `blocks`.
-fn item(blocks: impl Iterator<Item = String>) -> String {
-    let blocks: Blocks = blocks.filter(|block| !block.is_empty()).collect();
-    format!("- {}", textwrap::indent(&blocks.join("\n\n"), "  ").trim_start())
-}
-
-fn section(blocks: &mut Blocks, title: &str, body: impl Iterator<Item = String>) {
-    let mut body = body.peekable();
-    blocks.extend(body.peek().map(|_| format!("### {title}")));
-    blocks.extend(body);
-}
-
-fn folded(blocks: &mut Blocks, summary: &str, body: Blocks) {
-    if !body.is_empty() {
-        blocks.push(format!("<details>\n<summary>{summary}</summary>"));
-        blocks.extend(body);
-        blocks.push("</details>".into());
-    }
 }

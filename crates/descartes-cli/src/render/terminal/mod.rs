@@ -1,5 +1,6 @@
 //! The text format. A terminal leaves its reader at the end, so the verdict and questions go there.
 
+pub(crate) mod audit;
 mod checklist;
 pub(super) mod frame;
 mod parts;

@@ -21,7 +21,7 @@ fn repository() -> Project {
     project
 }
 
-fn git(project: &Project, folder: &str, arguments: &str) {
+pub(crate) fn git(project: &Project, folder: &str, arguments: &str) {
     let mut git = Command::new("git");
     git.env_clear().envs(env::vars_os().filter(|(name, _)| name == "PATH"));
     for setting in ["user.name=Test", "user.email=test@example.com", "protocol.file.allow=always"] {
@@ -31,7 +31,7 @@ fn git(project: &Project, folder: &str, arguments: &str) {
     assert!(output.status.success(), "{output:?}");
 }
 
-fn commit_all(project: &Project, folder: &str) {
+pub(crate) fn commit_all(project: &Project, folder: &str) {
     for arguments in ["init", "add --all", "commit --message Change"] {
         git(project, folder, arguments);
     }
@@ -42,7 +42,7 @@ fn check(project: &Project, plan: &str) -> Value {
 }
 
 /// Each finding as `status name`, in the order of the names.
-fn statuses(checked: &Value) -> Vec<String> {
+pub(crate) fn statuses(checked: &Value) -> Vec<String> {
     let mut findings =
         checked["findings"].as_array().unwrap_or_else(|| panic!("{checked}")).clone();
     findings.sort_by_key(|it| it["reference"].to_string());
@@ -82,7 +82,7 @@ fn no_use() -> Value {
 }
 
 #[track_caller]
-fn assert_has(text: impl ToString, wanted: &str) {
+pub(crate) fn assert_has(text: impl ToString, wanted: &str) {
     let text = text.to_string();
     assert!(text.contains(wanted), "no {wanted:?} in {text}");
 }

@@ -1,0 +1,46 @@
+//! The receipts of a run, or of a record, that no longer hold.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use descartes_core::{Lapse, Receipt};
+
+use crate::Error;
+use crate::driver::Services;
+use crate::record::is_verifiable_in_record;
+use crate::run::{Kept, View};
+use crate::sources::RunSources;
+use crate::store::Store;
+
+impl View {
+    /// Today's evidence, less the plan's files and those that it has `moved` to.
+    pub(crate) fn sources(
+        &self,
+        services: &Services,
+        store: &Store,
+        moved: &[PathBuf],
+    ) -> Result<RunSources, Error> {
+        let (root, plan_files) = (self.root.as_deref(), [self.plan_paths.files(), moved].concat());
+        match &self.kept {
+            Kept::InStore => services.run_sources(store, Some(&self.id), root, &plan_files),
+            Kept::InRecord { added, .. } => Ok(RunSources::new(
+                None,
+                services.sources(root, added, String::new(), &plan_files)?,
+            )),
+        }
+    }
+
+    pub(crate) fn lapses_in(
+        &self,
+        sources: &RunSources,
+        store: &Store,
+    ) -> Result<Vec<Lapse>, Error> {
+        let mut lapses = sources.lapses(store, &self.report)?;
+        if self.is_record() {
+            let verifiable = self.report.receipts().filter(|it| is_verifiable_in_record(it));
+            let verifiable: HashSet<_> = verifiable.map(Receipt::location).collect();
+            lapses.retain(|lapse| verifiable.contains(&lapse.location));
+        }
+        Ok(lapses)
+    }
+}

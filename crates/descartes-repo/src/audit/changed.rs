@@ -1,0 +1,214 @@
+//! One changed file, and the names on the lines that it gained and lost.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use descartes_syntax::{Language, Outline, Role, guess};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use crate::spelling::is_prose;
+
+pub(super) struct Changed {
+    /// `None` if the file is new.
+    pub(super) old_path: Option<String>,
+    /// `None` if it was deleted.
+    pub(super) new_path: Option<String>,
+    pub(super) before: Version,
+    pub(super) after: Version,
+}
+
+/// A file's text on one side of the change.
+pub(super) struct Version {
+    pub(super) text: String,
+    /// The lines that the other side lacks.
+    own_lines: Vec<Range<usize>>,
+    /// The hashes of the words on those lines, which rule most names out at a glance.
+    own_words: FxHashSet<u64>,
+    language: Option<Language>,
+    is_prose: bool,
+    outline: OnceLock<Option<Outline>>,
+}
+
+/// A name where it stands.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting {
+    pub(super) role: Role,
+    pub(super) offset: usize,
+}
+
+impl Changed {
+    pub(super) fn new(
+        old_path: Option<&str>,
+        new_path: Option<&str>,
+        before: String,
+        after: String,
+    ) -> Self {
+        let path = new_path.or(old_path).unwrap_or_default();
+        let (lost, gained) = (lines_only_in(&before, &after), lines_only_in(&after, &before));
+        Self {
+            old_path: old_path.map(str::to_owned),
+            new_path: new_path.map(str::to_owned),
+            before: Version::new(path, before, lost),
+            after: Version::new(path, after, gained),
+        }
+    }
+
+    /// Today's path, or the last that it had.
+    pub(super) fn path(&self) -> &str {
+        self.paths().next().unwrap_or_default()
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.new_path.iter().chain(&self.old_path).map(String::as_str)
+    }
+
+    /// What became of it, in words.
+    pub(super) fn fate(&self) -> String {
+        match (&self.old_path, &self.new_path) {
+            (Some(old), Some(new)) if old != new => format!("{old} was moved to {new}"),
+            (Some(_), Some(path)) => format!("{path} was changed"),
+            (None, _) => format!("{} was created", self.path()),
+            (Some(path), None) => format!("{path} was deleted"),
+        }
+    }
+
+    /// Whether the definition of `name`, or of a member of it, is not as it was.
+    pub(super) fn redefines(&self, name: &str) -> bool {
+        !self.after.is_prose
+            && self.after.text.contains(name)
+            && !self.after.definitions(name).iter().flat_map(|it| it.lines()).eq(self
+                .before
+                .definitions(name)
+                .iter()
+                .flat_map(|it| it.lines()))
+    }
+}
+
+impl Version {
+    fn new(path: &str, text: String, own_lines: Vec<Range<usize>>) -> Self {
+        let words = own_lines.iter().flat_map(|line| words(&text[line.clone()]));
+        Self {
+            own_words: words.map(|word| FxBuildHasher.hash_one(word)).collect(),
+            text,
+            own_lines,
+            language: Language::of_path(path),
+            is_prose: is_prose(path),
+            outline: OnceLock::new(),
+        }
+    }
+
+    /// The lines that the other side lacks.
+    pub(super) fn own_lines(&self) -> impl Iterator<Item = &str> {
+        self.own_lines.iter().map(|line| &self.text[line.clone()])
+    }
+
+    /// The most telling place of `name` on the lines that the other side lacks.
+    pub(super) fn sighting(&self, name: &str) -> Option<Sighting> {
+        if !words(name).all(|word| self.own_words.contains(&FxBuildHasher.hash_one(word))) {
+            return None;
+        }
+        let on_line = |line: &Range<usize>| {
+            let start = line.start;
+            places(&self.text[line.clone()], name).map(move |at| start + at)
+        };
+        let offsets: Vec<_> = self.own_lines.iter().flat_map(on_line).collect();
+        let sighting = |role: fn(&Self, usize, &str) -> Role| {
+            let all = offsets
+                .iter()
+                .rev()
+                .map(|&offset| Sighting { role: role(self, offset, name), offset });
+            all.max_by_key(|it| it.role)
+        };
+        // Parsing is slow, and a line that declares the name is rarely in a string.
+        match sighting(|version, offset, name| role_by_line(&version.text, offset, name))? {
+            guessed if self.is_prose => Some(Sighting { role: Role::Comment, ..guessed }),
+            guessed if guessed.role != Role::Use || self.outline().is_none() => Some(guessed),
+            _ => sighting(|version, offset, _| {
+                version.outline().map_or(Role::Use, |it| it.role_at(offset))
+            }),
+        }
+    }
+
+    pub(super) fn line_at(&self, offset: usize) -> usize {
+        self.text[..offset].matches('\n').count() + 1
+    }
+
+    /// The names of the definitions that hold any of `range`.
+    pub(super) fn defined_around(&self, range: Range<usize>) -> Vec<&str> {
+        let all = self.outline().into_iter().flat_map(Outline::definitions);
+        let near = all.filter(|it| it.extent.start < range.end && range.start < it.extent.end);
+        near.map(|it| it.name.as_str()).collect()
+    }
+
+    /// The text of each definition of `name`, and of its members.
+    fn definitions(&self, name: &str) -> Vec<&str> {
+        let starts = places(&self.text, name)
+            .filter(|&at| role_by_line(&self.text, at, name) == Role::Definition);
+        let by_indentation = |at| {
+            let rest = &self.text[line_start(&self.text, at)..];
+            let lines = rest.split_inclusive('\n').take(guess::definition_lines(rest)?);
+            Some(&rest[..lines.map(str::len).sum()])
+        };
+        match self.outline() {
+            None => starts.filter_map(by_indentation).collect(),
+            Some(outline) => (outline.definitions().iter())
+                .filter(|it| it.name == name || it.owner.as_deref() == Some(name))
+                .filter_map(|it| self.text.get(it.extent.clone()))
+                .collect(),
+        }
+    }
+
+    fn outline(&self) -> Option<&Outline> {
+        self.outline.get_or_init(|| Outline::of(self.language?, &self.text).ok()).as_ref()
+    }
+}
+
+/// Where `name` stands in `text` as a whole word.
+pub(super) fn places<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let found = memchr::memmem::find_iter(text.as_bytes(), name.as_bytes());
+    found.filter(move |&at| is_whole_word(text, at..at + name.len()))
+}
+
+pub(super) fn is_whole_word(text: &str, word: Range<usize>) -> bool {
+    !text[..word.start].ends_with(guess::is_word_char)
+        && !text[word.end..].starts_with(guess::is_word_char)
+}
+
+/// What the `name` at `offset` is, as far as its line tells.
+pub(super) fn role_by_line(text: &str, offset: usize, name: &str) -> Role {
+    let near = &text[..text.floor_char_boundary(offset + guess::LONGEST_LINE)];
+    let start = line_start(text, offset);
+    if guess::is_comment(&text[start..offset]) {
+        Role::Comment
+    } else if near[start..].lines().next().and_then(guess::declared_name) == Some(name) {
+        Role::Definition
+    } else {
+        Role::Use
+    }
+}
+
+/// Looks no further back than a written line is long.
+fn line_start(text: &str, offset: usize) -> usize {
+    let floor = text.ceil_char_boundary(offset.saturating_sub(guess::LONGEST_LINE));
+    text[floor..offset].rfind('\n').map_or(floor, |at| floor + at + 1)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !guess::is_word_char(c)).filter(|word| !word.is_empty())
+}
+
+/// The lines that `text` has more often than `other`, indentation aside.
+fn lines_only_in(text: &str, other: &str) -> Vec<Range<usize>> {
+    let mut counts = FxHashMap::<_, usize>::default();
+    other.lines().for_each(|line| *counts.entry(line.trim()).or_default() += 1);
+    let (mut own, mut end) = (Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        end += line.len();
+        match counts.get_mut(line.trim()) {
+            Some(count @ 1..) => *count -= 1,
+            _ => own.push(end - line.len()..end),
+        }
+    }
+    own
+}

@@ -1,0 +1,172 @@
+//! The audit, on real plans and their real builds.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use super::plans::{Case, Checkout, is_source};
+use super::table::{Figure, Table};
+use crate::cargo::{self, Profile};
+
+const LAUNCHES: usize = 5;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The plans: a JSON object a line, with `repo`, `path`, `base_commit`, and a `plan_commit` that
+    /// also holds the build
+    plans: PathBuf,
+    /// A folder with a git repository for each `owner/name`, called `name`
+    repositories: PathBuf,
+    /// Where the builds really left their plans: a JSON object a line, with `path` and `references`
+    #[arg(long, value_name = "FILE", default_value_os_t = cargo::root().join("fixtures/audit/departures.jsonl"))]
+    departures: PathBuf,
+    /// Run this `descartes` binary instead of a release build
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+    /// List each false `not_built`, and each file that was not missed, on standard error
+    #[arg(long)]
+    verbose: bool,
+}
+
+#[derive(Deserialize)]
+struct Departure {
+    path: String,
+    references: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Audit {
+    findings: Vec<Finding>,
+}
+
+#[derive(Deserialize)]
+struct Finding {
+    reference: String,
+    line: Option<usize>,
+    status: String,
+    why: String,
+}
+
+pub(super) fn run(args: Args) -> Result<Vec<Table>> {
+    let binary = args
+        .binary
+        .map_or_else(|| cargo::build_descartes(Profile::Release), |it| Ok(path::absolute(it)?))?;
+    let cases = Case::read_all(std::slice::from_ref(&args.plans))?;
+    let labels = fs::read_to_string(&args.departures)
+        .with_context(|| format!("cannot read {}", args.departures.display()))?;
+    let departures: Vec<Departure> =
+        serde_json::Deserializer::from_str(&labels).into_iter().collect::<Result<_, _>>()?;
+
+    let (mut failed, mut wronged, mut caught, mut ratios) = (0, 0, Vec::new(), Vec::new());
+    for case in &cases {
+        let checkout = Checkout::of(case, &args.repositories)?;
+        let changed = checkout.changed_by(case, "AM")?;
+        checkout.git(&["switch", "--quiet", "--detach", "--", &case.plan_commit])?;
+        let built = Built { binary: &binary, root: checkout.root(), case };
+        let whole = built.not_built()?;
+
+        let left =
+            departures.iter().filter(|it| it.path == case.path).flat_map(|it| &it.references);
+        let wrong = Vec::from_iter(
+            whole.iter().filter(|it| !left.clone().any(|left| *left == it.reference)),
+        );
+        for Finding { reference, line, why, .. } in wrong.iter().filter(|_| args.verbose) {
+            eprintln!("false\t{}:{}\t{reference}\t{why}", case.path, line.unwrap_or_default());
+        }
+        (failed, wronged) =
+            (failed + usize::from(!whole.is_empty()), wronged + usize::from(!wrong.is_empty()));
+        ratios.push(built.audit_to_check()?);
+
+        let known = BTreeSet::from_iter(whole.iter().map(|it| &it.reference));
+        let is_planned = |path: &&String| {
+            is_source(path) && checkout.plan.contains(path.rsplit('/').next().unwrap_or(path))
+        };
+        for path in changed.iter().filter(is_planned) {
+            let restore = |commit| {
+                checkout.git(&["restore", "--staged", "--worktree", "--source", commit, "--", path])
+            };
+            restore(&case.base_commit)?;
+            let is_caught = built.not_built()?.iter().any(|it| !known.contains(&it.reference));
+            restore(&case.plan_commit)?;
+            if args.verbose && !is_caught {
+                eprintln!("passed\t{}\t{path}", case.path);
+            }
+            caught.push(is_caught);
+        }
+    }
+    ensure!(!caught.is_empty(), "no build changed a source file that its plan names");
+    ratios.sort_by(f64::total_cmp);
+    let share = 100.0 * caught.iter().filter(|it| **it).count() as f64 / caught.len() as f64;
+    Ok(vec![Table {
+        title: "The audit".into(),
+        method: format!(
+            "Each plan against its real build. Then each source file outside vendor/ that the build \
+             added or modified, and whose name the plan has, is put back alone: it is caught if that \
+             brings a new `not_built`. Times are medians of {LAUNCHES} launches on the built tree."
+        ),
+        figures: vec![
+            Figure::counted("plans", cases.len() as f64, ""),
+            Figure::counted("with a not_built", failed as f64, ""),
+            Figure::counted("with a false not_built", wronged as f64, "")
+                .target(..=cases.len() as f64 / 10.0),
+            Figure::counted("files put back", caught.len() as f64, ""),
+            Figure::counted("caught", share, "%").target(90.0..),
+            Figure::timed("audit over check, median plan", ratios[ratios.len() / 2], "times")
+                .target(..=3.0),
+            Figure::timed("audit over check, worst plan", ratios[ratios.len() - 1], "times")
+                .target(..=3.0),
+        ],
+    }])
+}
+
+/// A tree that holds a plan and its build.
+struct Built<'a> {
+    binary: &'a Path,
+    root: &'a Path,
+    case: &'a Case,
+}
+
+impl Built<'_> {
+    fn not_built(&self) -> Result<Vec<Finding>> {
+        let Audit { mut findings } = serde_json::from_slice(&self.audit()?)?;
+        findings.retain(|finding| finding.status == "not_built");
+        Ok(findings)
+    }
+
+    fn audit_to_check(&self) -> Result<f64> {
+        let (mut audits, mut checks) = (Vec::new(), Vec::new());
+        for _ in 0..LAUNCHES {
+            let start = Instant::now();
+            self.audit()?;
+            audits.push(start.elapsed());
+            let start = Instant::now();
+            self.launch(&["check"])?;
+            checks.push(start.elapsed());
+        }
+        audits.sort();
+        checks.sort();
+        Ok(audits[LAUNCHES / 2].div_duration_f64(checks[LAUNCHES / 2]))
+    }
+
+    fn audit(&self) -> Result<Vec<u8>> {
+        self.launch(&["audit", "--base", &self.case.base_commit])
+    }
+
+    fn launch(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        let mut command = Command::new(self.binary);
+        command
+            .args(arguments)
+            .args(["--format=json", "--", &self.case.path])
+            .current_dir(self.root);
+        let output =
+            command.env_clear().envs(std::env::var_os("PATH").map(|it| ("PATH", it))).output()?;
+        let failure = String::from_utf8_lossy(&output.stderr);
+        ensure!(matches!(output.status.code(), Some(0 | 1)), "{}: {failure}", self.case.path);
+        Ok(output.stdout)
+    }
+}
