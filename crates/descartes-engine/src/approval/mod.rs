@@ -64,12 +64,9 @@ impl<'a> Approval<'a> {
     /// reach. Every call takes its `proceed` from here. It blocks, and fails only with the store.
     pub(crate) fn standing(&self, services: &Services, store: &Store) -> Result<Standing, Error> {
         let mut verdict = self.report.verdict();
-        if self.own.is_some_and(View::is_record) {
-            let on_trust = self.report.receipts().filter(|it| !is_verifiable_in_record(it)).count();
-            let note = (on_trust > 0).then(|| format!("Receipts from the web, the plan or a context, which were not verified again: {on_trust}."));
-            verdict.note =
-                verdict.note.into_iter().chain(note).reduce(|all, more| format!("{all} {more}"));
-        }
+        let caveats = self.own.filter(|run| run.is_record()).map(caveats).unwrap_or_default();
+        verdict.note =
+            verdict.note.into_iter().chain(caveats).reduce(|all, more| format!("{all} {more}"));
         if !verdict.proceed {
             return Ok(Standing { verdict, is_stale: false });
         }
@@ -111,6 +108,19 @@ impl<'a> Approval<'a> {
         }
         names::newly_missing(self.report, &sources.latest(store)?, &services.mask)
     }
+}
+
+/// What a verdict on a record could not take into account.
+fn caveats(record: &View) -> Vec<String> {
+    let mut caveats = Vec::new();
+    if !record.plan_paths.files().iter().any(|file| file.is_file()) {
+        caveats.push("The plan's file is not where the record has it, so this verdict is only on the record's own copy.".into());
+    }
+    let on_trust = record.report.receipts().filter(|it| !is_verifiable_in_record(it)).count();
+    if on_trust > 0 {
+        caveats.push(format!("Receipts from the web, the plan or a context, which were not verified again: {on_trust}."));
+    }
+    caveats
 }
 
 fn lapsed(Lapse { claim, location, why, .. }: &Lapse) -> String {

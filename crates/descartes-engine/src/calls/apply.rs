@@ -150,9 +150,17 @@ fn correct(
 
     // A block is found only among lines that end in a line feed.
     let newline = redo::newline_of(before);
-    let body = without_marked_block(&redo::ending_in(before, newline.and(Some("\n"))));
-    let (mut after, edits) = redo::redo(&redo::ending_in(&body, newline), original, edits).map_err(|misfit| {
-        refuse(path, format!("cannot take an edit, because {misfit}: make it by hand, or `doubt` the plan again"))
+    let body = match newline {
+        Some("\r") => without_marked_block(&before.replace('\r', "\n")).replace('\n', "\r"),
+        _ => without_marked_block(before),
+    };
+    let (mut after, edits) = redo::redo(&body, original, edits).map_err(|misfit| {
+        refuse(
+            path,
+            format!(
+                "cannot take an edit, because {misfit}: make it by hand, or `doubt` the plan again"
+            ),
+        )
     })?;
     if !saved.can_hold(&after) {
         return Err(refuse(
@@ -161,7 +169,7 @@ fn correct(
         ));
     }
     let block = revised.strip_prefix(&without_marked_block(revised)).unwrap_or_default();
-    let block = redo::ending_in(block, newline);
+    let block = redo::ending_in(&with_remarks(block, before), newline).into_owned();
     let has_block = if block.is_empty() { after == before } else { before.contains(block.trim()) };
     if !block.is_empty() {
         redo::end_line(&mut after, newline);
@@ -180,6 +188,17 @@ fn correct(
     }
     let [before, after] = [before, &after].map(|text| services.mask.text(text));
     Ok(Some(CorrectedFile { path: path.to_owned(), edits, before, after, old_bytes, new_bytes }))
+}
+
+/// The marked `block`, with what the user has added to any of its lines in `text`.
+fn with_remarks(block: &str, text: &str) -> String {
+    let longer = |line| {
+        let start = str::strip_suffix(line, ']')?;
+        let is_remark =
+            |own: &&str| own.starts_with(start) && !block.lines().any(|other| other == *own);
+        text.split(['\r', '\n']).find(is_remark)
+    };
+    block.lines().flat_map(|line| [longer(line).unwrap_or(line), "\n"]).collect()
 }
 
 fn refuse(path: &Path, why: impl Display) -> Error {

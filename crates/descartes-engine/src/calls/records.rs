@@ -101,9 +101,10 @@ pub(super) fn view_in(
         Workspace::required(&services.settings, root, &Reach::Anywhere)?;
     let objections = objections(services, &record, &root)?;
     let files: Vec<_> = record.plan_files.iter().map(|file| root.join(file)).collect();
+    let folders = record.plan_folders.iter().map(|folder| root.join(folder)).collect();
     let plan_paths = match &files[..] {
-        [single] => PlanPaths { single: Some(single.clone()), ..PlanPaths::default() },
-        _ => PlanPaths { joined: files, ..PlanPaths::default() },
+        [single] => PlanPaths { single: Some(single.clone()), joined: Vec::new(), folders },
+        _ => PlanPaths { single: None, joined: files, folders },
     };
     Ok(View {
         id: record.run_id,

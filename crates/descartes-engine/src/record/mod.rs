@@ -34,6 +34,8 @@ pub struct Record {
     pub(crate) original: String,
     /// Paths from the root, none of which leaves it. Empty if the plan was kept elsewhere.
     pub(crate) plan_files: Vec<PathBuf>,
+    /// Likewise, the folders that were taken whole.
+    pub(crate) plan_folders: Vec<PathBuf>,
     /// The commit that the repository's history starts with.
     pub(crate) first_commit: Option<String>,
     pub(crate) decisions: Vec<Memo>,

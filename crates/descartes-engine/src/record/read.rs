@@ -39,6 +39,7 @@ struct Fields {
     run_id: String,
     first_commit: Option<String>,
     plan_files: Vec<PathBuf>,
+    plan_folders: Vec<PathBuf>,
     plan: Vec<String>,
     edits: Vec<Place>,
     decisions: Vec<serde_json::Map<String, Value>>,
@@ -101,8 +102,12 @@ impl TryFrom<Value> for Record {
         let report = report(&json, &fields)?;
         let is_inside =
             |path: &PathBuf| path.components().all(|part| matches!(part, Component::Normal(_)));
-        if !fields.plan_files.iter().all(is_inside) || fields.plan_files.len() > files::MOST_FILES {
-            return Err(damaged("`plan_files` are not paths inside a repository"));
+        let lists = [&fields.plan_files, &fields.plan_folders];
+        if !lists
+            .iter()
+            .all(|paths| paths.iter().all(is_inside) && paths.len() <= files::MOST_FILES)
+        {
+            return Err(damaged("the plan's files are not paths inside a repository"));
         }
         let is_hash = |text: &String| text.bytes().all(|byte| byte.is_ascii_hexdigit());
         if !fields.first_commit.iter().chain(&report.commit).all(is_hash) {
@@ -120,6 +125,7 @@ impl TryFrom<Value> for Record {
             decisions: fields.decisions.into_iter().map(decision).collect::<Result<_, _>>()?,
             is_edited: fields.checksum != checksum(&json),
             plan_files: fields.plan_files,
+            plan_folders: fields.plan_folders,
             first_commit: fields.first_commit,
             report,
             json,

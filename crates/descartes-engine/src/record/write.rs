@@ -1,5 +1,7 @@
 //! Makes a run's record. The same run always gives the same bytes.
 
+use std::path::{Path, PathBuf};
+
 use descartes_core::{AppliedEdit, Memo, without_marked_block};
 use descartes_repo::RECORD_KEY;
 use serde_json::{Value, json};
@@ -14,13 +16,12 @@ impl Record {
     pub(crate) fn of(
         run: &Run,
         first_commit: Option<String>,
-        user_home: Option<&std::path::Path>,
+        user_home: Option<&Path>,
     ) -> Result<Self, RecordError> {
         let (setup, mut report) = (run.setup(), run.report());
         let local = LocalPaths::new(setup.root.as_deref(), &setup.added, user_home);
-        let from_root = |file: &std::path::PathBuf| {
-            Some(slashed(file.strip_prefix(setup.root.as_ref()?).ok()?))
-        };
+        let from_root =
+            |file: &PathBuf| Some(slashed(file.strip_prefix(setup.root.as_ref()?).ok()?));
         let plan_files: Option<Vec<_>> = setup.plan_paths.files().iter().map(from_root).collect();
         let (plan_files, mut original) =
             (plan_files.unwrap_or_default(), setup.brief.text().to_owned());
@@ -39,6 +40,7 @@ impl Record {
             "commit": report.commit,
             "first_commit": first_commit,
             "plan_files": plan_files,
+            "plan_folders": Vec::from_iter(setup.plan_paths.folders.iter().filter_map(from_root)),
             "engine": report.engine,
             "note": report.note,
             "converged": report.converged,

@@ -2,6 +2,7 @@
 
 use super::cues::{Cue, Hedge, Link, Verb};
 use super::name::{self, Name, Runner, Spelled};
+use super::orders::Place;
 use super::placing::{defining_file, home, is_cited, is_placed};
 use super::stance::{Frame, Reliance, Stance};
 use super::tokens::Token;
@@ -120,8 +121,7 @@ impl Reader<'_> {
             let claim = self.note(member, offset, stance, is_quoted);
             claim.placement.get_or_insert(Placement { file: file.to_owned(), mention });
         }
-        let is_plain_word =
-            noun.is_none() && spelled.kind != Kind::Function && syntax::words(text).len() == 1;
+        let place = Place { sentence, at, kind: spelled.kind, has_noun: noun.is_some() };
         let has_receiver = frame.is_use() && self.is_followed_by_on(offset, text);
         let is_first = !self.places.contains_key(&spelled.name);
         let claim = self.note(spelled, offset, stance, is_quoted);
@@ -141,8 +141,9 @@ impl Reader<'_> {
         claim.is_called_duplicate |= is_doubled(before, after);
         claim.called_new = claim.called_new.take().or(called_new);
         claim.supposition = claim.supposition.max(supposition);
-        let order = frame.order(stance, is_path, after).filter(|_| !is_foreign);
-        self.order_last(order.map(|order| order.within(sentence, at, is_path, is_plain_word)));
+        if frame.hedge.is_none() && !is_foreign && !frame.is_negated() {
+            self.note_order(frame.order(stance, is_path, after), &place);
+        }
     }
 
     /// The tokens do not tell "on" from "in", and only "call X on Y" makes X a method of Y's.

@@ -1,7 +1,7 @@
 //! Reads, from the words around a name, whether the plan makes it or counts on it.
 
 use super::cues::{Cue, Effect, Hedge, Link, Verb};
-use super::steps::{Deed, Order};
+use super::orders::{Deed, Order};
 use super::tokens::Token;
 use crate::ReferenceKind as Kind;
 
@@ -197,35 +197,44 @@ impl Frame {
                 ))
     }
 
-    /// What is to become of a name that stands here with this `stance`.
+    /// What its verb says is to become of a name that stands here with this `stance`.
     pub(super) fn order(self, stance: Stance, is_path: bool, after: &[Token<'_>]) -> Option<Order> {
-        let is_object = self.link.is_none() && self.distance <= 1;
+        use {Link::*, Verb::*};
         // "Remove the `a.rs` import" leaves the file.
-        let is_modifier = matches!(after.first(), Some(Token::Word(_)));
-        let (deed, is_firm) = match stance {
-            Stance::Denies | Stance::Relies(Reliance::Incidental | Reliance::Hedged) => {
+        let is_object = self.link.is_none()
+            && self.distance <= 1
+            && !matches!(after.first(), Some(Token::Word(_)));
+        let has_goal =
+            matches!(after, [Token::Cue(Cue::Link(To)) | Token::Arrow, Token::Code { .. }, ..]);
+        let is_near = self.distance <= Self::REACH_OF_VERB;
+        let (deed, is_firm) = match (stance, self.verb, self.link) {
+            (Stance::Denies | Stance::Relies(Reliance::Incidental | Reliance::Hedged), ..) => {
                 return None;
             }
-            _ if self.is_negated => return None,
-            Stance::Creates => (Deed::Create, true),
-            _ if self.verb == Some(Verb::Edit(Effect::Removes)) && is_object && !is_modifier => {
-                (Deed::Delete, true)
+            (Stance::Creates, verb, link) => {
+                (Deed::Create, is_path || link.is_none() || verb == Some(Rename))
             }
-            _ if self.changes() => (Deed::Change, is_path || (is_object && !is_modifier)),
-            Stance::MayCreate => {
-                let makes = matches!(self.verb, Some(Verb::Create | Verb::Write | Verb::Add));
-                // "Create X with `f`" makes `f`, but a file after "with" is only used.
-                let is_means = is_path && self.link == Some(Link::With);
-                (Deed::Create, makes && !is_means && self.distance <= Self::REACH_OF_VERB)
+            (_, Some(Edit(Effect::Removes)), _) if is_object => (Deed::Delete, true),
+            (_, Some(Rename | Move), _) if is_object && is_path && has_goal => (Deed::Delete, true),
+            // What is copied from a file need not leave it changed.
+            (_, Some(Move), Some(From)) => (Deed::Change, false),
+            _ if self.changes() => (Deed::Change, is_path || is_object || self.opens_with_place),
+            // "Create X with `f`" makes `f`, but a file after "with" is only used.
+            (Stance::MayCreate, Some(Create | Write | Add | Edit(_) | Move), Some(With)) => {
+                (Deed::Create, !is_path && self.distance <= 1)
             }
-            Stance::Relies(_) => (labelled_deed(after).filter(|_| is_path)?, true),
+            (Stance::MayCreate, Some(Move), Some(To)) if is_path => (Deed::Create, is_near),
+            (Stance::MayCreate, Some(Create | Write | Add), link) => {
+                (Deed::Create, is_near && (is_path || link.is_none()))
+            }
+            (Stance::MayCreate, ..) => (Deed::Create, false),
+            (Stance::Relies(_), ..) => (labelled_deed(after).filter(|_| is_path)?, true),
         };
-        // What is copied from a file, or listed in a table, need not leave either changed.
-        let is_source = self.verb == Some(Verb::Move) && self.link == Some(Link::From);
-        let is_place = !is_path
-            && self.link.is_some_and(|it| it != Link::With)
-            && self.verb != Some(Verb::Rename);
-        Some(Order::of(deed, is_firm && self.hedge.is_none() && !is_source && !is_place))
+        Some(Order::of(deed, is_firm))
+    }
+
+    pub(super) fn is_negated(self) -> bool {
+        self.is_negated
     }
 
     /// Whether a name that stands here is where something goes, with no verb to say how.

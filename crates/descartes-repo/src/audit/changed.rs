@@ -4,10 +4,13 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use descartes_syntax::{Language, Outline, Role, guess};
+use descartes_syntax::{Definition, Language, Outline, Role, guess};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::spelling::is_prose;
+
+/// What a stub has for a body, in lower case.
+const PLACEHOLDERS: [&str; 4] = ["todo", "unimplemented", "notimplemented", "not implemented"];
 
 pub(super) struct Changed {
     /// `None` if the file is new.
@@ -74,14 +77,16 @@ impl Changed {
     }
 
     /// Whether the definition of `name`, or of a member of it, is not as it was.
-    pub(super) fn redefines(&self, name: &str) -> bool {
-        !self.after.is_prose
-            && self.after.text.contains(name)
-            && !self.after.definitions(name).iter().flat_map(|it| it.lines()).eq(self
-                .before
-                .definitions(name)
-                .iter()
-                .flat_map(|it| it.lines()))
+    pub(super) fn redefines(&self, name: &str, owner: Option<&str>) -> bool {
+        let is_defined = |at| role_by_line(&self.after.text, at, name) == Role::Definition;
+        let lines =
+            |version| Version::definitions(version, name, owner).into_iter().flat_map(str::lines);
+        // Parsing is slow, and most files that have a name only use it.
+        let may_define = || {
+            places(&self.after.text, name)
+                .any(|at| is_defined(at) || opens_line(&self.after.text, at))
+        };
+        !self.after.is_prose && may_define() && !lines(&self.after).eq(lines(&self.before))
     }
 }
 
@@ -103,8 +108,9 @@ impl Version {
         self.own_lines.iter().map(|line| &self.text[line.clone()])
     }
 
-    /// The most telling place of `name` on the lines that the other side lacks.
-    pub(super) fn sighting(&self, name: &str) -> Option<Sighting> {
+    /// The most telling place of `name` on the lines that the other side lacks. A member of another
+    /// type than `owner` is another name.
+    pub(super) fn sighting(&self, name: &str, owner: Option<&str>) -> Option<Sighting> {
         if !words(name).all(|word| self.own_words.contains(&FxBuildHasher.hash_one(word))) {
             return None;
         }
@@ -113,21 +119,50 @@ impl Version {
             places(&self.text[line.clone()], name).map(move |at| start + at)
         };
         let offsets: Vec<_> = self.own_lines.iter().flat_map(on_line).collect();
-        let sighting = |role: fn(&Self, usize, &str) -> Role| {
+        let best = |role: &dyn Fn(usize) -> Option<Role>| {
             let all = offsets
                 .iter()
                 .rev()
-                .map(|&offset| Sighting { role: role(self, offset, name), offset });
+                .filter_map(|&offset| Some(Sighting { role: role(offset)?, offset }));
             all.max_by_key(|it| it.role)
         };
-        // Parsing is slow, and a line that declares the name is rarely in a string.
-        match sighting(|version, offset, name| role_by_line(&version.text, offset, name))? {
-            guessed if self.is_prose => Some(Sighting { role: Role::Comment, ..guessed }),
-            guessed if guessed.role != Role::Use || self.outline().is_none() => Some(guessed),
-            _ => sighting(|version, offset, _| {
-                version.outline().map_or(Role::Use, |it| it.role_at(offset))
-            }),
+        let guessed = best(&|offset| Some(role_by_line(&self.text, offset, name)))?;
+        if self.is_prose {
+            return Some(Sighting { role: Role::Comment, ..guessed });
         }
+        // Parsing is slow, so it is kept for where the line may mislead.
+        let may_mislead = match guessed.role {
+            Role::Definition => owner.is_some() || may_be_quoted(&self.text[..guessed.offset]),
+            Role::Use => offsets
+                .iter()
+                .any(|&at| opens_line(&self.text, at) || may_be_quoted(&self.text[..at])),
+            _ => false,
+        };
+        let Some(outline) = may_mislead.then(|| self.outline()).flatten() else {
+            return Some(guessed);
+        };
+        best(&|offset| match outline.definition_at(offset) {
+            Some(definition) => is_owned_by(definition, owner).then_some(Role::Definition),
+            None => Some(outline.role_at(offset)),
+        })
+    }
+
+    /// Whether the definition on the line of `offset` only stands in for its work.
+    pub(super) fn is_stub_at(&self, offset: usize) -> bool {
+        let lines = self
+            .definition_by_indentation(offset)
+            .unwrap_or_default()
+            .lines()
+            .skip(1)
+            .map(str::trim);
+        let mut body = lines
+            .filter(|line| line.contains(char::is_alphanumeric) && !guess::is_comment(line))
+            .peekable();
+        let is_placeholder = |line: &str| {
+            let line = line.to_lowercase();
+            PLACEHOLDERS.iter().any(|it| line.contains(it))
+        };
+        body.peek().is_some() && body.all(is_placeholder)
     }
 
     pub(super) fn line_at(&self, offset: usize) -> usize {
@@ -142,26 +177,47 @@ impl Version {
     }
 
     /// The text of each definition of `name`, and of its members.
-    fn definitions(&self, name: &str) -> Vec<&str> {
-        let starts = places(&self.text, name)
-            .filter(|&at| role_by_line(&self.text, at, name) == Role::Definition);
-        let by_indentation = |at| {
-            let rest = &self.text[line_start(&self.text, at)..];
-            let lines = rest.split_inclusive('\n').take(guess::definition_lines(rest)?);
-            Some(&rest[..lines.map(str::len).sum()])
+    fn definitions(&self, name: &str, owner: Option<&str>) -> Vec<&str> {
+        let Some(outline) = self.outline() else {
+            let starts = places(&self.text, name)
+                .filter(|&at| role_by_line(&self.text, at, name) == Role::Definition);
+            return starts.filter_map(|at| self.definition_by_indentation(at)).collect();
         };
-        match self.outline() {
-            None => starts.filter_map(by_indentation).collect(),
-            Some(outline) => (outline.definitions().iter())
-                .filter(|it| it.name == name || it.owner.as_deref() == Some(name))
-                .filter_map(|it| self.text.get(it.extent.clone()))
-                .collect(),
-        }
+        let is_meant = |it: &&Definition| {
+            (it.name == name && is_owned_by(it, owner)) || it.owner.as_deref() == Some(name)
+        };
+        outline
+            .definitions()
+            .iter()
+            .filter(is_meant)
+            .filter_map(|it| self.text.get(it.extent.clone()))
+            .collect()
+    }
+
+    fn definition_by_indentation(&self, offset: usize) -> Option<&str> {
+        let rest = &self.text[line_start(&self.text, offset)..];
+        let lines = rest.split_inclusive('\n').take(guess::definition_lines(rest)?);
+        Some(&rest[..lines.map(str::len).sum()])
     }
 
     fn outline(&self) -> Option<&Outline> {
         self.outline.get_or_init(|| Outline::of(self.language?, &self.text).ok()).as_ref()
     }
+}
+
+fn is_owned_by(definition: &Definition, owner: Option<&str>) -> bool {
+    owner.zip(definition.owner.as_deref()).is_none_or(|(wanted, real)| wanted == real)
+}
+
+/// Fields, variants and some methods are defined with no keyword that a line's guess would know.
+fn opens_line(text: &str, offset: usize) -> bool {
+    text[line_start(text, offset)..offset].split_whitespace().all(guess::opens_declaration)
+}
+
+/// Whether what follows `before` may be in a docstring or a comment of several lines.
+fn may_be_quoted(before: &str) -> bool {
+    let count = |mark: &str| memchr::memmem::find_iter(before.as_bytes(), mark).count();
+    count("\"\"\"") % 2 == 1 || count("/*") > count("*/")
 }
 
 /// Where `name` stands in `text` as a whole word.

@@ -8,6 +8,7 @@ mod paths;
 mod receipts;
 mod tasks;
 mod today;
+mod traces;
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use self::changed::Changed;
 use self::changes::Changes;
+use self::orders::Due;
 use self::today::Today;
 use crate::files::Tree;
 use crate::git::{Base, NoAnswer};
@@ -139,11 +141,12 @@ impl Sources {
             plan: &plan,
             layout: &layout,
             changes: &changes,
+            dues: &dues,
             code_first,
-            planned_words: dues.iter().flat_map(|due| names::spellings(&due.name)).collect(),
+            planned_words: dues.iter().flat_map(|due| traces::spellings(&due.name)).collect(),
             today: OnceLock::new(),
         };
-        let (findings, is_planned) = auditor.findings(&dues, text);
+        let (findings, is_planned) = auditor.findings(text);
         let causes = lapsed.iter().map(|receipt| auditor.cause(receipt, &is_planned)).collect();
         Ok(Audited { base: base.commit, changed_files: changes.files.len(), findings, causes })
     }
@@ -154,6 +157,7 @@ struct Auditor<'a> {
     plan: &'a Plan,
     layout: &'a Layout<'a>,
     changes: &'a Changes,
+    dues: &'a [Due<'a>],
     /// The changed files: code, then tests, then prose.
     code_first: Vec<&'a Changed>,
     /// Each spelling of each name that the plan creates, changes or removes.
@@ -163,14 +167,10 @@ struct Auditor<'a> {
 
 impl Auditor<'_> {
     /// The findings, and a test of whether the plan orders a change to a file.
-    fn findings(
-        &self,
-        dues: &[orders::Due<'_>],
-        text: &str,
-    ) -> (Vec<AuditFinding>, impl Fn(&Changed) -> bool + use<>) {
+    fn findings(&self, text: &str) -> (Vec<AuditFinding>, impl Fn(&Changed) -> bool + use<>) {
         let (mut findings, mut planned) = (Vec::new(), FxHashSet::default());
         let mut unbuilt_files = FxHashSet::default();
-        for due in dues {
+        for due in self.dues {
             let judged = match &due.name {
                 Name::Path(path) => {
                     planned.extend(self.changed_under(path).map(|file| file.path().to_owned()));

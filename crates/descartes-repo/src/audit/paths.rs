@@ -7,7 +7,7 @@ use super::{Auditor, Judged};
 use crate::files::is_secret;
 use crate::git;
 use crate::layout::{ancestors, endings};
-use crate::spelling::file_name;
+use crate::spelling::{file_name, is_source};
 
 /// Whether the plan's `written` path, which may leave out upper folders, means `real` or a folder of it.
 pub(super) fn covers(written: &str, real: &str) -> bool {
@@ -17,7 +17,7 @@ pub(super) fn covers(written: &str, real: &str) -> bool {
 impl<'a> Auditor<'a> {
     pub(super) fn changed_under(&self, path: &str) -> impl Iterator<Item = &'a Changed> {
         // `main.go` at the root is not `cmd/main.go`.
-        let is_exact = path.contains('/') && self.layout.file(path).is_some();
+        let is_exact = self.layout.file(path).is_some();
         let is_meant = move |real: &str| if is_exact { real == path } else { covers(path, real) };
         self.changes.files.iter().filter(move |file| file.paths().any(is_meant))
     }
@@ -35,6 +35,11 @@ impl<'a> Auditor<'a> {
             (Some(_), Some(real), Deed::Delete) if real == path => {
                 Judged::not_built("some of it is still there")
             }
+            (Some(file), _, Deed::Create | Deed::Change)
+                if file.old_path.is_none() && self.is_left_empty(file) =>
+            {
+                Judged::unsure(format!("{}, and is empty", file.fate()))
+            }
             (Some(file), ..) => Judged::built(file.fate()),
             _ if self.is_plan(today.unwrap_or(path)) => return None,
             _ if self.is_out_of_sight(today.unwrap_or(path)) => Judged::unsure(
@@ -43,6 +48,12 @@ impl<'a> Auditor<'a> {
             (_, Some(_), Deed::Delete) => Judged::not_built("it is still there"),
             (_, Some(real), _) if self.layout.file(real).is_none() => {
                 Judged::unsure("nothing in this folder has changed")
+            }
+            (_, Some(_), _)
+                if let Some(file) =
+                    self.changes.files.iter().find(|it| covers(path, it.path())) =>
+            {
+                Judged::unsure(format!("it has not changed, but {}", file.fate()))
             }
             (_, Some(_), Deed::Create) => {
                 Judged::not_built("it was there already, and has not changed")
@@ -57,6 +68,13 @@ impl<'a> Auditor<'a> {
     pub(super) fn is_plan(&self, path: &str) -> bool {
         self.tree.is_plan(path)
             || (!is_file_name(path) && self.tree.is_plan(&format!("{path}/plan.md")))
+    }
+
+    /// A few files, such as `__init__.py`, are meant to be.
+    fn is_left_empty(&self, file: &Changed) -> bool {
+        is_source(file.path())
+            && !file_name(file.path()).starts_with('_')
+            && file.after.text.trim().is_empty()
     }
 
     fn judge_absent(&self, path: &str) -> Judged {

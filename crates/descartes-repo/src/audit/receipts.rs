@@ -1,9 +1,10 @@
 //! Whether a receipt that no longer holds was meant to change.
 
 use descartes_core::{QuoteReceipt, Receipt, SearchReceipt};
-use descartes_plan::references::Name;
+use descartes_plan::references::{Name, Reliance, Work};
 
 use super::changed::Changed;
+use super::paths::covers;
 use super::{Auditor, LapseCause};
 
 impl Auditor<'_> {
@@ -37,14 +38,24 @@ impl Auditor<'_> {
         }
         let changed = places.find_map(|(place, is_kept)| place.filter(|_| !is_kept));
         let defined = changed.map(|place| file.before.defined_around(place)).unwrap_or_default();
-        // The innermost name that the plan speaks of decides: it may keep one thing in a file that it changes.
-        let is_changed = defined.iter().rev().find_map(|word| self.plans_change_of(word));
-        let is_moved = file.old_path != file.new_path;
-        if is_changed.filter(|_| !is_moved).unwrap_or_else(|| is_planned(file)) {
-            LapseCause::Planned
-        } else {
-            LapseCause::Unplanned
-        }
+        // The innermost name that the plan speaks of decides, and else what it says of the whole file.
+        let by_name = defined.iter().rev().find_map(|word| self.plans_change_of(word));
+        let is_meant = match by_name {
+            _ if file.old_path != file.new_path => is_planned(file),
+            Some(is_meant) => is_meant,
+            None => is_planned(file) && (defined.is_empty() || self.leaves_change_open(file)),
+        };
+        if is_meant { LapseCause::Planned } else { LapseCause::Unplanned }
+    }
+
+    /// Whether some step changes the file without naming what in it.
+    fn leaves_change_open(&self, file: &Changed) -> bool {
+        self.plan.steps.iter().any(|step| {
+            let ordered = step.names.iter().filter(|it| it.order.is_some());
+            let mut names = ordered.map(|it| &self.plan.claims[it.claim].name);
+            names.clone().all(|name| matches!(name, Name::Path(_)))
+                && names.any(|name| matches!(name, Name::Path(path) if covers(path, file.path())))
+        })
     }
 
     fn cause_of_count(
@@ -71,10 +82,11 @@ impl Auditor<'_> {
     fn plans_change_of(&self, word: &str) -> Option<bool> {
         let is_it = |claim: usize| matches!(&self.plan.claims[claim].name, Name::Symbol { word: own, .. } if own == word);
         let mentions = self.plan.steps.iter().flat_map(|step| {
-            step.names
-                .iter()
-                .filter(|it| is_it(it.claim))
-                .map(|it| it.order.is_some() || step.orders_change)
+            step.names.iter().filter(|it| is_it(it.claim)).map(|it| {
+                // "Add `a`, and leave `b` unchanged".
+                let is_kept = self.plan.claims[it.claim].reliance == Reliance::Asserts;
+                it.order.is_some() || (step.work == Work::Change && !is_kept)
+            })
         });
         mentions.max()
     }

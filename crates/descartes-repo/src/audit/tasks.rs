@@ -1,47 +1,66 @@
 //! Whether a ticked task has a change behind it.
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use descartes_core::words;
-use descartes_plan::references::{Name, Plan, Step, Task};
-use descartes_syntax::Role;
+use descartes_plan::references::{Name, Named, Plan, Step, Task, Work};
 use rustc_hash::FxHashSet;
 
+use super::changed::Changed;
+use super::traces::{Trace, gained, lost, redefiner};
 use super::{AuditFinding, AuditStatus, Auditor, Judged};
+use crate::spelling::{is_prose, is_test};
 
 const TASK_CHARS: usize = 100;
 /// Every task has these, so they tie none to a change.
 const BLAND: &str =
     "add create write implement update change modify remove delete new task step file code";
+/// A shorter task, such as "Add type hints", can be done without any of its words.
+const FEWEST_TERMS: usize = 3;
 
 impl Auditor<'_> {
     /// `unbuilt` has the lines of the plan whose names were found not to be built.
     pub(super) fn judge_tasks(&self, unbuilt: &BTreeSet<usize>) -> Vec<AuditFinding> {
-        let changed_terms = LazyCell::new(|| self.changed_terms());
-        let (steps, mut findings) = (&self.plan.steps, Vec::new());
-        for (index, step) in steps.iter().enumerate() {
-            let Some(task) = step.task.as_ref().filter(|task| task.is_ticked && !task.is_traceless)
-            else {
-                continue;
-            };
+        let (steps, changed_terms, mut findings) = (&self.plan.steps, OnceCell::new(), Vec::new());
+        for (index, step) in
+            steps.iter().enumerate().filter(|(_, it)| it.work != Work::Traceless && !it.is_aside())
+        {
+            let Some(task) = step.task.as_ref().filter(|task| task.is_ticked) else { continue };
             let details = steps[index + 1..]
                 .iter()
                 .take_while(|it| it.task.is_none() && it.section == step.section);
-            let names = || std::iter::once(step).chain(details.clone()).flat_map(|it| &it.names);
-            // Its names have findings of their own.
-            if names()
-                .any(|it| it.order.is_some_and(|order| order.is_firm) || unbuilt.contains(&it.line))
-            {
+            let named =
+                Vec::from_iter(std::iter::once(step).chain(details).flat_map(|it| &it.names));
+            let name = |named: &Named| &self.plan.claims[named.claim].name;
+            let is_firm = |named: &Named| named.order.is_some_and(|order| order.is_firm);
+            // Then its names have the findings, or it is about the plan itself.
+            let speaks_for_task = |named: &&Named| match name(named) {
+                Name::Path(path) => unbuilt.contains(&named.line) || self.is_plan(path),
+                _ => is_firm(named),
+            };
+            if named.iter().any(speaks_for_task) {
                 continue;
             }
-            let mut names = names().map(|it| &self.plan.claims[it.claim].name);
-            if names.clone().any(|name| matches!(name, Name::Path(path) if self.is_plan(path))) {
-                continue;
-            }
-            let traced = names.find_map(|name| self.touch(name)).map(Judged::built);
-            let judged = traced
-                .unwrap_or_else(|| self.judge_by_words(task, step.orders_change, &changed_terms));
+            let by_words = || {
+                self.judge_by_words(
+                    task,
+                    step.work,
+                    changed_terms.get_or_init(|| self.changed_terms()),
+                )
+            };
+            let judged = match self.judge_by_subject(task, step.work) {
+                Some(unbuilt) => unbuilt,
+                // That its file has changed may be another task's doing.
+                None if named.iter().any(|it| is_firm(it)) => match by_words() {
+                    unbuilt if unbuilt.status == AuditStatus::NotBuilt => unbuilt,
+                    _ => continue,
+                },
+                None => named
+                    .iter()
+                    .find_map(|it| self.touch(name(it)))
+                    .map_or_else(by_words, Judged::built),
+            };
             findings.push(judged.unless(task.is_optional).of(clipped(&task.text), Some(step.line)));
         }
         findings
@@ -52,31 +71,49 @@ impl Auditor<'_> {
         if let Name::Path(path) = name {
             return self.changed_under(path).next().map(|file| file.fate());
         }
-        let on_line = self
-            .gained(name)
-            .into_iter()
-            .chain(self.lost(name))
-            .find(|it| it.seen.role > Role::Comment);
-        let file = on_line.map(|it| it.file).or_else(|| self.redefiner(name))?;
+        let files = &self.code_first;
+        let on_line = gained(name, files)
+            .filter(Trace::is_code)
+            .or_else(|| lost(name, files).filter(Trace::is_code));
+        let file = on_line.map(|it| it.file).or_else(|| redefiner(name, files))?;
         Some(format!("what it names has changed in {}", file.path()))
     }
 
-    fn judge_by_words(
-        &self,
-        task: &Task,
-        orders_change: bool,
-        changed_terms: &FxHashSet<String>,
-    ) -> Judged {
-        let terms = &words::terms(&task.text) - &words::terms(BLAND);
-        let terms = Vec::from_iter(terms.iter().filter(|term| term.contains(char::is_alphabetic)));
+    /// A task to write tests or docs is not built while none have changed, whatever it names.
+    fn judge_by_subject(&self, task: &Task, work: Work) -> Option<Judged> {
+        let opening = Vec::from_iter(task.text.split_whitespace().take(4).map(str::to_lowercase));
+        let is_about =
+            |subjects: &[&str]| opening.iter().any(|word| subjects.contains(&word.as_str()));
+        let has_tests = |file: &Changed| {
+            is_test(file.path())
+                || (!is_prose(file.path())
+                    && file.after.own_lines().any(|it| it.contains("assert") || is_test(it)))
+        };
+        let files = || self.changes.files.iter();
+        if work == Work::Change && is_about(&["test", "tests"]) && !files().any(has_tests) {
+            Some(Judged::not_built("it is ticked, and no test has changed"))
+        } else if work == Work::Change
+            && task.text.contains(" README")
+            && !files().any(|file| is_prose(file.path()))
+        {
+            Some(Judged::not_built("it is ticked, and no document has changed"))
+        } else {
+            None
+        }
+    }
+
+    fn judge_by_words(&self, task: &Task, work: Work, changed_terms: &FxHashSet<String>) -> Judged {
+        let prose =
+            Vec::from_iter(task.text.split(' ').filter(|word| !word.contains('/'))).join(" ");
+        let terms = &words::terms(&prose) - &words::terms(BLAND);
+        let terms =
+            Vec::from_iter(terms.iter().filter(|term| term.chars().all(char::is_alphabetic)));
         let shared = terms.iter().filter(|term| changed_terms.contains(**term)).count();
         // A plan's words need not be in the language of its code.
-        let is_comparable = !terms.is_empty() && terms.iter().all(|term| term.is_ascii());
-        let is_unrelated =
-            if orders_change { shared * 4 <= terms.len() } else { shared == 0 && terms.len() > 3 };
+        let is_comparable = terms.len() >= FEWEST_TERMS && terms.iter().all(|term| term.is_ascii());
         if self.changes.files.is_empty() {
             Judged::not_built("it is ticked, and nothing has changed")
-        } else if is_comparable && is_unrelated {
+        } else if work == Work::Change && is_comparable && shared * 4 <= terms.len() {
             Judged::not_built("it is ticked, and no changed line or path is about it")
         } else {
             Judged::unsure("it is ticked, and names nothing by which to find its change")
@@ -84,17 +121,15 @@ impl Auditor<'_> {
     }
 
     fn changed_terms(&self) -> FxHashSet<String> {
-        let mut terms = FxHashSet::default();
-        for file in &self.changes.files {
-            for text in file.paths().chain(file.before.own_lines()).chain(file.after.own_lines()) {
-                words::for_each_term(text, |term| {
-                    if !terms.contains(term) {
-                        terms.insert(term.to_owned());
-                    }
-                });
-            }
-        }
-        terms
+        let texts = self
+            .changes
+            .files
+            .iter()
+            .flat_map(|it| it.paths().chain(it.before.own_lines()).chain(it.after.own_lines()));
+        // Stemming is slow, and most words come again and again.
+        let distinct: FxHashSet<_> =
+            texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+        distinct.into_iter().flat_map(words::terms).collect()
     }
 
     /// Excuses what was ticked at the base already, if the build went on to tick more.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Auditor;
 use super::changed::{is_whole_word, role_by_line};
-use super::names::spellings;
+use super::traces::spellings;
 use crate::related::is_foreign;
 use crate::spelling::{is_prose, is_test};
 

@@ -11,6 +11,9 @@ pub(crate) fn report(audit: &AuditResult) -> String {
     let findings = |status| Vec::from_iter(audited::with_status(audit, status).map(finding));
     let mut opening = Opening::default();
     opening.line(match audit.count(AuditStatus::NotBuilt) {
+        0 if audit.count(AuditStatus::Built) == 0 => {
+            "## Descartes audit: nothing could be shown to be built".into()
+        }
         0 => "## Descartes audit: nothing planned was found missing".to_owned(),
         count => format!("## Descartes audit: {count} not built"),
     });
@@ -30,8 +33,9 @@ pub(crate) fn report(audit: &AuditResult) -> String {
     if let Some(run) = &audit.run {
         let (under, meant) = audited::lapses(run);
         let (approval, checks) = (audited::approval(run), &run.report.deferred);
+        let first = run.objections.first().map(|it| format!(" {}", prose(it))).unwrap_or_default();
         opening.line(format!(
-            "**{approval}** {}: {}. {}: {}.",
+            "**{approval}**{first} {}: {}. {}: {}.",
             audited::CHANGED_UNDER,
             under.len(),
             audited::CHECKS,

@@ -1,0 +1,266 @@
+//! What a sentence says is to become of a name in it, which an audit holds against the build.
+
+use super::cues::{self, Cue, Link};
+use super::steps::{StepForm, Work, is_among};
+use super::tokens::Token;
+use super::{Reader, syntax};
+use crate::ReferenceKind as Kind;
+
+/// How many tokens a list of names is followed for.
+const LIST_REACH: usize = 32;
+/// How far before a name its verb is looked for.
+const VERB_REACH_BYTES: usize = 400;
+const UPFRONT_TOKENS: usize = 3;
+/// Words that leave a step to the builder's judgement.
+const OPTIONAL: &str = "any applicable appropriate feasible necessary needed optional optionally possible potentially skipped";
+
+/// What a step says is to become of a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Order {
+    /// What is to be done.
+    pub deed: Deed,
+    /// The wording leaves no doubt of it.
+    pub is_firm: bool,
+    /// It stands at the start of its sentence, as in a list of files, and not in a discussion.
+    pub is_upfront: bool,
+}
+
+/// What can be done to a file or a name. A later one says more of how it ends up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Deed {
+    /// It is altered or added to.
+    Change,
+    /// It is made.
+    Create,
+    /// It is removed, or moved away.
+    Delete,
+}
+
+impl Order {
+    /// An order that opens its sentence.
+    pub fn of(deed: Deed, is_firm: bool) -> Self {
+        Self { deed, is_firm, is_upfront: true }
+    }
+}
+
+/// A name in its sentence.
+pub(super) struct Place<'a> {
+    pub(super) sentence: &'a [Token<'a>],
+    pub(super) at: usize,
+    pub(super) kind: Kind,
+    /// The plan says what sort of thing it is.
+    pub(super) has_noun: bool,
+}
+
+impl Reader<'_> {
+    /// Enters the order for the name that was noted last. `by_verb` is what its own verb says.
+    pub(super) fn note_order(&mut self, by_verb: Option<Order>, place: &Place<'_>) {
+        let Some(&Token::Code { text, offset, .. }) = place.sentence.get(place.at) else { return };
+        let Some(step) = self.plan.steps.last() else { return };
+        let implied = match step.form {
+            // "### `src/cart.py`", and a file in the first column of a table of changes.
+            StepForm::Heading if step.work == Work::Unknown => {
+                place.kind == Kind::Path && place.is_alone()
+            }
+            StepForm::Row => {
+                step.work == Work::Change
+                    && place.kind == Kind::Path
+                    && step.names.len() == 1
+                    && place.at == 0
+            }
+            _ => step.work == Work::Change && place.is_acted_on(step.names.len() == 1),
+        };
+        let order = match by_verb {
+            // "Extract it into `f()`" leaves no doubt of `f`, though "extract" may make nothing.
+            Some(order) if order.deed == Deed::Create && implied && place.before().len() > 2 => {
+                Order::of(Deed::Create, true)
+            }
+            Some(order) if order.deed == Deed::Create && implied && !order.is_firm => {
+                Order::of(Deed::Change, true)
+            }
+            Some(order) if order.deed != Deed::Change => {
+                Order { is_firm: order.is_firm && place.is_meant(text, order.deed), ..order }
+            }
+            Some(order) => Order {
+                is_firm: implied || (order.is_firm && place.is_meant(text, order.deed)),
+                ..order
+            },
+            None if implied => Order::of(Deed::Change, true),
+            None => return self.order_last(None),
+        };
+        let is_firm = order.is_firm
+            && step.work != Work::Traceless
+            && !place.is_left_open()
+            && !self.is_told_of(offset);
+        self.order_last(Some(Order { is_firm, is_upfront: place.at <= UPFRONT_TOKENS, ..order }));
+    }
+
+    /// Whether the verb before `offset` on its line tells and does not order: "we added", "it defines".
+    fn is_told_of(&self, offset: usize) -> bool {
+        let floor = self.text.ceil_char_boundary(offset.saturating_sub(VERB_REACH_BYTES));
+        let line = self
+            .text
+            .get(floor..offset)
+            .unwrap_or_default()
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default();
+        let prose =
+            line.split('`').step_by(2).flat_map(|text| text.split(|c: char| !c.is_alphabetic()));
+        let verb = prose
+            .filter(|word| matches!(cues::of(&word.to_lowercase()), Some(Cue::Verb(_))))
+            .last();
+        let is_label = |verb: &str| {
+            line.trim_start_matches(|c: char| !c.is_alphabetic())
+                .strip_prefix(verb)
+                .is_some_and(|rest| rest.starts_with([':', '*']))
+        };
+        verb.is_some_and(|verb| is_inflected(verb) && !is_label(verb))
+    }
+}
+
+impl Place<'_> {
+    fn before(&self) -> &[Token<'_>] {
+        &self.sentence[self.at.saturating_sub(LIST_REACH)..self.at]
+    }
+
+    fn after(&self) -> &[Token<'_>] {
+        &self.sentence[self.at + 1..self.sentence.len().min(self.at + LIST_REACH)]
+    }
+
+    fn is_alone(&self) -> bool {
+        self.sentence
+            .iter()
+            .filter(|token| matches!(token, Token::Code { .. } | Token::Word(_) | Token::Cue(_)))
+            .count()
+            == 1
+    }
+
+    /// In a step that orders a change: whether the name is its object, or the place of it.
+    fn is_acted_on(&self, is_first: bool) -> bool {
+        let is_link = |token: &Token<'_>| matches!(token, Token::Cue(Cue::Link(_)));
+        let is_main_clause = !self.before().iter().any(|it| {
+            matches!(it, Token::Open | Token::Dash | Token::Cue(Cue::Break | Cue::Purpose))
+        });
+        match (self.kind, self.before()) {
+            (_, [.., earlier, link]) if is_link(earlier) && is_link(link) => false,
+            (Kind::Path | Kind::Function, [.., Token::Cue(Cue::Link(Link::In | Link::To))]) => {
+                is_main_clause
+            }
+            (
+                Kind::Function,
+                [Token::Cue(Cue::Verb(_)), Token::Code { .. }, Token::Cue(Cue::Link(Link::From))],
+            ) => true,
+            (_, [_] | [_, Token::Cue(Cue::Filler)]) => {
+                is_first
+                    && !matches!(self.after(), [Token::Word(_), ..] if self.kind != Kind::Function)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether its verb is about the name, and not about something that the name only describes.
+    fn is_meant(&self, text: &str, deed: Deed) -> bool {
+        if self.kind == Kind::Path && deed != Deed::Delete {
+            // "Add logging like in `a.py`".
+            return !matches!(
+                self.before(),
+                [.., Token::Cue(Cue::Link(Link::From)), Token::Cue(Cue::Link(_))]
+            );
+        }
+        // In "add the `Tab` toggle" and "`Enter` to select", it is a key or a label.
+        let is_plain_word =
+            !self.has_noun && self.kind != Kind::Function && syntax::words(text).len() == 1;
+        let is_label = matches!(
+            self.after(),
+            [Token::Word(_) | Token::Cue(Cue::Purpose | Cue::Link(Link::Other)), ..]
+                | [Token::Cue(Cue::Link(Link::To)), Token::Word(_), ..]
+        );
+        is_object(self.before()) && !(is_plain_word && is_label)
+    }
+
+    /// "`a.py` or `b.py`", "no new `x`", "`a.py`, if needed".
+    fn is_left_open(&self) -> bool {
+        matches!(
+            self.after(),
+            [Token::Cue(Cue::Or), ..] | [Token::Open, Token::Cue(Cue::Hedge(_) | Cue::Or), ..]
+        ) || self
+            .before()
+            .iter()
+            .rev()
+            .take(3)
+            .any(|it| matches!(it, Token::Cue(Cue::Or | Cue::Not)))
+            || has_optional_word(self.before())
+            || is_optional(self.after())
+    }
+}
+
+/// Whether a name follows its verb, or opens its item, with only a list and its adjectives between.
+fn is_object(before: &[Token<'_>]) -> bool {
+    let is_adjective = |it: &&Token<'_>| {
+        matches!(
+            it,
+            Token::Cue(Cue::Filler | Cue::Noun(_) | Cue::New | Cue::Existing | Cue::Indefinite)
+        )
+    };
+    let is_listed =
+        |it: &&Token<'_>| is_adjective(it) || matches!(it, Token::Code { .. } | Token::Comma);
+    let mut rest =
+        before.iter().rev().skip_while(is_listed).skip_while(|it| matches!(it, Token::Word(_)));
+    match rest.find(|it| !is_adjective(it)) {
+        None
+        | Some(
+            Token::Colon | Token::Dash | Token::Cell | Token::Cue(Cue::Link(Link::With | Link::To)),
+        ) => true,
+        // "For adds, `x`" has no object.
+        Some(Token::Cue(Cue::Verb(_))) => {
+            !matches!(rest.next(), Some(Token::Cue(Cue::Link(Link::Other))))
+        }
+        Some(_) => false,
+    }
+}
+
+/// Whether `tokens` leave what they order to the builder. An "if" in a later clause, as in "to check
+/// if it is weak", tells what the code will do.
+pub(super) fn is_optional(tokens: &[Token<'_>]) -> bool {
+    let ends_clause = |pair: &[Token<'_>]| {
+        matches!(
+            pair,
+            [
+                Token::Colon
+                    | Token::Dash
+                    | Token::Open
+                    | Token::Comma
+                    | Token::Stop
+                    | Token::Cue(Cue::Purpose | Cue::Break),
+                _
+            ]
+        ) || matches!(
+            pair,
+            [Token::Cue(Cue::Link(Link::To)), Token::Word(_) | Token::Cue(Cue::Verb(_))]
+        )
+    };
+    let mut clause = tokens.windows(2).take(LIST_REACH).take_while(|pair| !ends_clause(pair));
+    clause.any(|pair| matches!(pair[0], Token::Cue(Cue::Hedge(_)))) || has_optional_word(tokens)
+}
+
+/// "An optional salt" and "it is needed" leave nothing open.
+fn has_optional_word(tokens: &[Token<'_>]) -> bool {
+    let earlier = std::iter::once(&Token::Stop).chain(tokens);
+    tokens.iter().zip(earlier).any(|(token, earlier)| {
+        matches!(token, Token::Word(word) if is_among(word, OPTIONAL))
+            && matches!(
+                earlier,
+                Token::Stop
+                    | Token::Open
+                    | Token::Dash
+                    | Token::Cue(Cue::Hedge(_) | Cue::Break | Cue::Verb(_) | Cue::Link(Link::To))
+            )
+    })
+}
+
+/// Whether an English verb is in the past or the third person. Some such words order all the same.
+pub(super) fn is_inflected(verb: &str) -> bool {
+    let is_third_person = verb.ends_with('s') && !verb.ends_with("ss");
+    (is_third_person || verb.ends_with("ed")) && !is_among(verb, "called gains gets named tests")
+}
