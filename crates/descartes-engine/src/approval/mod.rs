@@ -118,7 +118,7 @@ fn caveats(record: &View) -> Vec<String> {
     }
     let on_trust = record.report.receipts().filter(|it| !is_verifiable_in_record(it)).count();
     if on_trust > 0 {
-        caveats.push(format!("Receipts from the web, the plan or a context, which were not verified again: {on_trust}."));
+        caveats.push(format!("Of its {} receipts, {on_trust} came from the web, the plan or a context, and were not verified again.", record.report.receipts().count()));
     }
     caveats
 }

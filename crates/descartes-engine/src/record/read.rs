@@ -113,11 +113,7 @@ impl TryFrom<Value> for Record {
         if !fields.first_commit.iter().chain(&report.commit).all(is_hash) {
             return Err(damaged("a commit is not a hash"));
         }
-        // A receipt that called a file a page would be passed over.
-        let is_mislabelled = |receipt: &Receipt| matches!(receipt, Receipt::Quote(it) if !is_verifiable_in_record(receipt) && it.origin != origin_of(&it.source));
-        if report.receipts().any(is_mislabelled) {
-            return Err(damaged("a receipt's `origin` is not that of its `source`"));
-        }
+        report.receipts().try_for_each(check_receipt)?;
         Ok(Self {
             run_id: fields.run_id.parse().map_err(|_| damaged("`run_id` is no run's id"))?,
             original: original(&report, &fields.edits)
@@ -140,7 +136,7 @@ fn report(record: &Value, fields: &Fields) -> Result<Report, RecordError> {
         return Err(damaged("its `plan` is empty or too large"));
     }
     let (mut tree, mut log) = (fields.doubt_tree.clone(), Vec::new());
-    relay(&mut tree, &mut log);
+    relay(&mut tree, 0, &mut log);
     log.sort_by_key(|entry| entry.id);
     let settled = log
         .iter()
@@ -168,13 +164,25 @@ fn report(record: &Value, fields: &Fields) -> Result<Report, RecordError> {
     serde_path_to_error::deserialize(whole).map_err(damaged)
 }
 
-/// Lists the tree's entries. Whoever gave an answer, this user did not.
-fn relay(nodes: &mut [DoubtNode], log: &mut Vec<LogEntry>) {
+/// Lists the tree's entries, each as deep as it stands. Whoever gave an answer, this user did not.
+fn relay(nodes: &mut [DoubtNode], depth: u32, log: &mut Vec<LogEntry>) {
     for DoubtNode { entry, children, .. } in nodes {
-        entry.via = entry.via.map(|_| Via::Relayed);
+        (entry.depth, entry.via) = (depth, entry.via.map(|_| Via::Relayed));
         log.push(entry.clone());
-        relay(children, log);
+        relay(children, depth + 1, log);
     }
+}
+
+fn check_receipt(receipt: &Receipt) -> Result<(), RecordError> {
+    let Receipt::Quote(quote) = receipt else { return Ok(()) };
+    // A receipt that called a file a page would be passed over.
+    if !is_verifiable_in_record(receipt) && quote.origin != origin_of(&quote.source) {
+        return Err(damaged("a receipt's `origin` is not that of its `source`"));
+    }
+    if !(1..=quote.end_line).contains(&quote.start_line) || i32::try_from(quote.end_line).is_err() {
+        return Err(damaged("a receipt has lines that no file has"));
+    }
+    Ok(())
 }
 
 fn decision(mut fields: serde_json::Map<String, Value>) -> Result<Memo, RecordError> {

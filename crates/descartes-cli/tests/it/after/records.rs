@@ -128,7 +128,7 @@ fn a_receipt_from_the_context_is_passed_over_and_the_verdict_says_so() {
         .pipe(author.run(&["export", run]).stdout, &["verdict", "-", "--format=json"])
         .json();
     assert_eq!(verdict["proceed"], true, "{verdict}");
-    assert_has(&verdict["note"], "not verified again: 1.");
+    assert_has(&verdict["note"], ", 1 came from the web, the plan or a context");
 }
 
 #[test]
@@ -140,6 +140,8 @@ fn a_damaged_newer_or_oversized_record_is_refused_by_every_command() {
         (sound.replace("\"converged\": true", "\"converged\": 1"), "damaged (converged"),
         (sound.replace("\"plan.md\"", "\"../plan.md\""), "not paths inside a repository"),
         (sound.replace("\"origin\": \"code\"", "\"origin\": \"web\""), "not that of its `source`"),
+        (sound.replace("\"start_line\": 1", "\"start_line\": 0"), "lines that no file has"),
+        (sound.replace("_line\": 1", &format!("_line\": {}", u64::MAX)), "lines that no file has"),
         (sound.replace("\"descartes_record\": 1", "\"descartes_record\": 2"), "upgrade Descartes"),
         (sound.clone() + &" ".repeat(16 << 20), "16 MiB"),
     ];
@@ -158,6 +160,15 @@ fn a_damaged_newer_or_oversized_record_is_refused_by_every_command() {
             .run(&[command, unfinished["run_id"].as_str().unwrap()])
             .assert_refused("is not finished");
     }
+}
+
+#[test]
+fn a_doubt_is_as_deep_as_it_stands_in_the_tree() {
+    let (project, _) = recorded();
+    let deep = format!("\"depth\": {}", u32::MAX);
+    project.write(RECORD, read(&project, RECORD).replace("\"depth\": 0", &deep));
+    assert_eq!(project.json(&["report", RECORD])["max_depth_reached"], 0);
+    assert_has(project.run(&["report", RECORD]).stdout, "edited after it was exported");
 }
 
 #[test]
