@@ -1,4 +1,5 @@
-# Audits each plan whose record a pull request adds or changes. It needs no key.
+# For each plan that has a record, and that a pull request adds, changes or ticks: audits the build,
+# or verifies the record if the request holds no code yet. It needs no key.
 name: Plan audit
 
 on: pull_request
@@ -22,13 +23,20 @@ jobs:
         env:
           BASE: origin/${{ github.base_ref }}
         run: |
-          git diff -z --name-only --diff-filter=d "$BASE...HEAD" -- '*.record.json' >"$RUNNER_TEMP/records"
+          git rev-parse --verify "$BASE"
+          changes() { ! git diff --quiet "$BASE...HEAD" -- "$@"; }
           status=0
           while IFS= read -r -d '' record; do
             plan="${record%.record.json}"
             [ -d "$plan" ] || plan="$plan.md"
-            audit=(descartes audit "./$plan" --base "$BASE" --run "./$record")
-            "${audit[@]}" --format markdown >>"$GITHUB_STEP_SUMMARY" || status=1
-            "${audit[@]}" --format github || status=1
-          done <"$RUNNER_TEMP/records"
+            changes "./$plan" "./$record" || continue
+            if changes . ':!*.md' ':!*.record.json'; then
+              audit=(descartes audit "./$plan" --base "$BASE" --run "./$record")
+              "${audit[@]}" --format markdown >>"$GITHUB_STEP_SUMMARY" || status=1
+              "${audit[@]}" --format github || status=1
+            else
+              descartes report "./$record" --format markdown >>"$GITHUB_STEP_SUMMARY" || status=1
+              descartes verdict "./$record" --format json || status=1
+            fi
+          done < <(git ls-files -z -- '*.record.json')
           exit "$status"

@@ -88,35 +88,32 @@ impl Reader<'_> {
             None if implied => Order::of(Deed::Change, true),
             None => return self.order_last(None),
         };
+        let floor = self.text.ceil_char_boundary(offset.saturating_sub(VERB_REACH_BYTES));
+        let before = self.text.get(floor..offset).unwrap_or_default();
+        let line = before.rsplit('\n').next().unwrap_or_default();
         let is_firm = order.is_firm
             && step.work != Work::Traceless
             && !place.is_left_open()
-            && !self.is_told_of(offset);
+            && !place.is_expression(text)
+            && !is_told_of(line)
+            && !is_copied(line);
         self.order_last(Some(Order { is_firm, is_upfront: place.at <= UPFRONT_TOKENS, ..order }));
     }
+}
 
-    /// Whether the verb before `offset` on its line tells and does not order: "we added", "it defines".
-    fn is_told_of(&self, offset: usize) -> bool {
-        let floor = self.text.ceil_char_boundary(offset.saturating_sub(VERB_REACH_BYTES));
-        let line = self
-            .text
-            .get(floor..offset)
-            .unwrap_or_default()
-            .rsplit('\n')
-            .next()
-            .unwrap_or_default();
-        let prose =
-            line.split('`').step_by(2).flat_map(|text| text.split(|c: char| !c.is_alphabetic()));
-        let verb = prose
-            .filter(|word| matches!(cues::of(&word.to_lowercase()), Some(Cue::Verb(_))))
-            .last();
-        let is_label = |verb: &str| {
-            line.trim_start_matches(|c: char| !c.is_alphabetic())
-                .strip_prefix(verb)
-                .is_some_and(|rest| rest.starts_with([':', '*']))
-        };
-        verb.is_some_and(|verb| is_inflected(verb) && !is_label(verb))
-    }
+/// Whether the last verb of `line` tells and does not order: "we added", "it defines".
+fn is_told_of(line: &str) -> bool {
+    let prose = line.split('`').step_by(2).flat_map(|it| it.split(|c: char| !c.is_alphabetic()));
+    let is_verb = |word: &&str| matches!(cues::of(&word.to_lowercase()), Some(Cue::Verb(_)));
+    let opening = line.trim_start_matches(|c: char| !c.is_alphabetic());
+    let is_label = |verb| opening.strip_prefix(verb).is_some_and(|it| it.starts_with([':', '*']));
+    prose.filter(is_verb).last().is_some_and(|verb| is_inflected(verb) && !is_label(verb))
+}
+
+/// Whether what follows `line` is the source of a copy, which stays as it is.
+fn is_copied(line: &str) -> bool {
+    let last = line.trim_end_matches(['`', ' ']).rsplit(' ').next();
+    last.is_some_and(|word| is_among(word, "copy"))
 }
 
 impl Place<'_> {
@@ -177,6 +174,17 @@ impl Place<'_> {
                 | [Token::Cue(Cue::Link(Link::To)), Token::Word(_), ..]
         );
         is_object(self.before()) && !(is_plain_word && is_label)
+    }
+
+    /// "`width() - 1`" only uses a function, and "`m.cfg`" is likelier a field than a file.
+    fn is_expression(&self, text: &str) -> bool {
+        match self.kind {
+            Kind::Function => {
+                [" + ", " - ", " / "].iter().any(|it| text.contains(&format!("){it}")))
+            }
+            Kind::Path => matches!(text.as_bytes(), [_, b'.', _, _, _, ..]) && !text.contains('/'),
+            _ => false,
+        }
     }
 
     /// "`a.py` or `b.py`", "no new `x`", "`a.py`, if needed".

@@ -13,8 +13,8 @@ const TRACELESS: &str = "ask check commit confirm deploy do don't get inspect in
 const ALTERING: &str = "cache call decrease disable document drop enable export expose extract guard handle hook \
     increase log lower make pass raise reduce regenerate set simplify switch teach validate wire wrap";
 /// Under a heading with one of these, a plan explains itself or looks further ahead.
-const ASIDES: &str = "alternatives background context current currently history next post-completion revert \
-    risks rollback verification";
+const ASIDES: &str = "alternatives background context current currently history next optional post-completion \
+    revert risks rollback verification";
 
 /// A heading, a paragraph, a list item, a table's row or a code fence.
 pub struct Step {
@@ -166,7 +166,7 @@ fn work(step: &str) -> Work {
         return Work::Unknown;
     };
     match super::cues::of(&verb.to_lowercase()) {
-        _ if is_among(verb, TRACELESS) => Work::Traceless,
+        _ if is_among(verb, TRACELESS) || step.trim_start().starts_with("~~") => Work::Traceless,
         _ if is_among(verb, ALTERING) => Work::Change,
         Some(Cue::Verb(Create | Write | Add | Rename | Move | Edit(_)))
             if !orders::is_inflected(verb) =>

@@ -252,8 +252,11 @@ impl Judged {
     }
 
     fn of(self, reference: impl AsRef<str>, line: Option<usize>) -> AuditFinding {
+        let reference = reference.as_ref();
+        let why =
+            self.why.strip_prefix(&format!("{reference} was")).map(|it| format!("it was{it}"));
         let [reference, why] =
-            [reference.as_ref(), &self.why].map(|it| mask_secrets(it).into_owned());
+            [reference, &why.unwrap_or(self.why)].map(|it| mask_secrets(it).into_owned());
         AuditFinding { reference, file: None, line, status: self.status, why }
     }
 }

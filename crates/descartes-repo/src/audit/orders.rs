@@ -118,7 +118,8 @@ fn in_code<'a>(plan: &'a Plan, lines: &[&str]) -> Vec<Due<'a>> {
 
 /// The one source file that these steps change.
 fn home<'a>(plan: &'a Plan, steps: &[Step]) -> Option<&'a str> {
-    let ordered = steps.iter().flat_map(|step| &step.names).filter(|named| named.order.is_some());
+    let is_firm = |named: &&Named| named.order.is_some_and(|order| order.is_firm);
+    let ordered = steps.iter().flat_map(|step| &step.names).filter(is_firm);
     let mut files = ordered.filter_map(|named| match &plan.claims[named.claim].name {
         Name::Path(path) if is_source(path) => Some(path.as_str()),
         _ => None,

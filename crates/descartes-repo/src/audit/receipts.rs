@@ -37,13 +37,19 @@ impl Auditor<'_> {
             return LapseCause::Outside;
         }
         let changed = places.find_map(|(place, is_kept)| place.filter(|_| !is_kept));
+        let line = changed.clone().map_or("", |place| &file.before.text[place]);
+        let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let has_planned_name = words.any(|word| self.plans_change_of(word) == Some(true));
         let defined = changed.map(|place| file.before.defined_around(place)).unwrap_or_default();
         // The innermost name that the plan speaks of decides, and else what it says of the whole file.
         let by_name = defined.iter().rev().find_map(|word| self.plans_change_of(word));
         let is_meant = match by_name {
             _ if file.old_path != file.new_path => is_planned(file),
             Some(is_meant) => is_meant,
-            None => is_planned(file) && (defined.is_empty() || self.leaves_change_open(file)),
+            None => {
+                is_planned(file)
+                    && (defined.is_empty() || has_planned_name || self.leaves_change_open(file))
+            }
         };
         if is_meant { LapseCause::Planned } else { LapseCause::Unplanned }
     }

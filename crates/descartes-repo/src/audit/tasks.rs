@@ -15,7 +15,7 @@ use crate::spelling::{is_prose, is_test};
 const TASK_CHARS: usize = 100;
 /// Every task has these, so they tie none to a change.
 const BLAND: &str =
-    "add create write implement update change modify remove delete new task step file code";
+    "add create write implement update change modify handle remove delete new task step file code";
 /// A shorter task, such as "Add type hints", can be done without any of its words.
 const FEWEST_TERMS: usize = 3;
 
@@ -113,7 +113,7 @@ impl Auditor<'_> {
         let is_comparable = terms.len() >= FEWEST_TERMS && terms.iter().all(|term| term.is_ascii());
         if self.changes.files.is_empty() {
             Judged::not_built("it is ticked, and nothing has changed")
-        } else if work == Work::Change && is_comparable && shared * 4 <= terms.len() {
+        } else if work == Work::Change && is_comparable && shared * 4 < terms.len() {
             Judged::not_built("it is ticked, and no changed line or path is about it")
         } else {
             Judged::unsure("it is ticked, and names nothing by which to find its change")

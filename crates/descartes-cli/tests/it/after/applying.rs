@@ -138,6 +138,17 @@ fn edits_that_build_on_each_other_are_made_once_from_wherever_the_file_stands() 
 }
 
 #[test]
+fn an_edit_is_not_made_again_after_the_user_ticks_or_rewords_it() {
+    let project = Project::new();
+    let run = edited(&project, &[("an hour", "an hour at most"), ("", "- [ ] Count the misses.")]);
+    project.run(&["apply", &run]);
+    let theirs = read(&project, "plan.md").replace("[ ]", "[x]").replace("at most", "at worst");
+    project.write("plan.md", &theirs);
+    project.run(&["apply", &run]);
+    assert_eq!(read(&project, "plan.md"), theirs);
+}
+
+#[test]
 fn a_secret_stays_in_the_file_and_out_of_the_diff() {
     let (project, secret) = (Project::new(), format!("ghp_{}", "aB3dE5fG7hJ9".repeat(3)));
     project.write("plan.md", format!("{}3. Log in with {secret}.\n", project::PLAN));

@@ -67,6 +67,46 @@ fn a_change_elsewhere_in_a_file_does_not_build_its_function() {
 }
 
 #[test]
+fn a_stub_a_tests_copy_or_another_owners_method_is_not_taken_for_the_work() {
+    let project = repository();
+    project.write("reports/expiry.py", "def ends_at(start):\n    raise NotImplementedError\n");
+    project.write("tests/test_sign.py", "def sign_link(link):\n    return link\n");
+    let classes =
+        "class Link:\n    def to_dict(self):\n        return {}\n\nclass Mail:\n    size = 1\n";
+    project.write("reports/mail.py", format!("{MAIL}\n{classes}"));
+    let plan = "\
+1. Create `reports/expiry.py` with `ends_at()`.
+2. Add a `sign_link()` function.
+3. Add `Link.to_dict()`.
+4. Add `Mail.to_dict()`.
+
+See `reports/mail.py` and `tests/test_sign.py`.
+";
+    let expected = ["unsure Mail.to_dict()", "unsure ends_at()", "unsure sign_link()"];
+    assert_eq!(faults(&project, plan), expected);
+}
+
+#[test]
+fn what_a_plan_only_tells_of_uses_or_sets_aside_is_not_asked_of_the_build() {
+    let project = repository();
+    let unordered = [
+        "## Rollback\n\n1. Create `reports/undo.py`.",
+        "## Optional extras\n\nAdd `sign_link()` to `reports/mail.py`.",
+        "1. ~~Create `reports/undo.py`~~",
+        "Last year we created `reports/undo.py`.",
+        "1. Create `reports/undo.py` if needed.",
+        "1. Wrap the text to `send_link() - 1` columns.",
+        "1. Move the settings into `m.cfg`.",
+        "1. Add a seed: copy `reports/config.py` somewhere safe.",
+    ];
+    for words in unordered {
+        let audit = audit(&project, &format!("# Links\n\n{words}\n"));
+        assert_eq!(audit["counts"]["not_built"], 0, "{words}: {audit}");
+    }
+    assert_eq!(faults(&project, "1. Create `reports/undo.py`."), ["not_built reports/undo.py"]);
+}
+
+#[test]
 fn a_ticked_task_needs_a_change_behind_it_unless_it_leaves_none() {
     let project = repository();
     build(&project);
@@ -126,10 +166,7 @@ fn a_rename_is_followed_whether_or_not_it_is_staged() {
         {
             let audit = audit(&project, plan);
             assert_eq!(faults(&project, plan), [""; 0]);
-            assert_has(
-                &audit["findings"][0]["why"],
-                "reports/mail.py was moved to reports/post.py",
-            );
+            assert_has(&audit["findings"][0]["why"], "was moved to reports/post.py");
         }
         git(&project, "", next);
     }
@@ -174,6 +211,21 @@ fn a_receipt_that_the_plan_meant_to_change_is_told_from_the_others() {
     let uncorrected = project.json(&["audit", "plan.md", "--base", "HEAD", "--run", &run]);
     assert_eq!(uncorrected["approved"], false);
     assert_has(&uncorrected["blocking_questions"], "lacks the corrections");
+}
+
+#[test]
+fn a_receipt_on_a_call_that_the_plan_changes_was_meant_to_change() {
+    let project = repository();
+    project.write(
+        "plan.md",
+        "1. Drop the address from each call of `deliver()` in `reports/mail.py`.\n",
+    );
+    let call = json!({"source": "reports/mail.py", "quote": "deliver(address, link)"});
+    let doubts = json!({"doubts": [settled("`deliver` gets the address", "CONFIRMED", call)]});
+    let run = agent::doubt(&project, doubts).run;
+    project.write("reports/mail.py", MAIL.replace("deliver(address, ", "deliver("));
+    let audit = project.json(&["audit", "plan.md", "--base", "base", "--run", &run]);
+    assert_eq!(column(&audit["receipts"], "cause"), ["planned"]);
 }
 
 #[test]
