@@ -9,20 +9,12 @@ use serde_json::{Value, json};
 use crate::recording::Recording;
 
 const SETTINGS_PER_FILE: u32 = 32;
+pub(crate) const SIZES: [u32; 2] = [64, 640];
 
 pub(crate) fn bench(criterion: &mut Criterion) -> Result<()> {
     let mut group = criterion.benchmark_group("machine");
-    for doubts in [64, 640] {
-        let plan: String =
-            (1..=30).map(|step| format!("{step}. Raise limit {step} in the settings.\n")).collect();
-        let brief = Brief::plan(plan).budget(doubts);
-        let recording = Recording::new(brief, &settings(doubts), |task| model(task, doubts))?;
-        let report = recording.replay()?;
-        ensure!(
-            report.verdict().proceed && report.knowledge_base.len() == doubts as usize,
-            "{}",
-            report.note
-        );
+    for doubts in SIZES {
+        let recording = record(doubts)?;
         group.throughput(Throughput::Elements(doubts.into()));
         group.bench_function(BenchmarkId::new("doubts", doubts), |bencher| {
             bencher.iter(|| recording.replay())
@@ -30,6 +22,21 @@ pub(crate) fn bench(criterion: &mut Criterion) -> Result<()> {
     }
     group.finish();
     Ok(())
+}
+
+/// A run in which every doubt is raised, judged and confirmed.
+pub(crate) fn record(doubts: u32) -> Result<Recording> {
+    let plan: String =
+        (1..=30).map(|step| format!("{step}. Raise limit {step} in the settings.\n")).collect();
+    let brief = Brief::plan(plan).budget(doubts);
+    let recording = Recording::new(brief, &settings(doubts), |task| model(task, doubts))?;
+    let report = recording.replay()?;
+    ensure!(
+        report.verdict().proceed && report.knowledge_base.len() == doubts as usize,
+        "{}",
+        report.note
+    );
+    Ok(recording)
 }
 
 fn citation(setting: u32) -> (String, String) {

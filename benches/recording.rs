@@ -34,6 +34,15 @@ impl Recording {
         Ok(Self { brief, replies })
     }
 
+    pub(crate) fn to_json(&self) -> Result<String> {
+        Ok(serde_json::to_string(&(&self.brief, &self.replies))?)
+    }
+
+    pub(crate) fn from_json(json: &str) -> Result<Self> {
+        let (brief, replies) = serde_json::from_str(json)?;
+        Ok(Self { brief, replies })
+    }
+
     /// All that the core does in a run: prompts, decoding, verifying and the report.
     pub(crate) fn replay(&self) -> Result<Report> {
         let mut inquiry = Inquiry::new(self.brief.clone())?;
