@@ -4,17 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Names a doubt within its run. Ids start at 1 and are never used twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct DoubtId(pub u32);
-
-impl fmt::Display for DoubtId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
 /// What a doubt is about, which decides where its evidence is sought.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::evidence::{Hit, Origin, Target};
+use crate::search::{Hit, Target};
+use crate::source::Origin;
 use crate::text;
 
 /// Proof that some text is there, or is not. It does not prove that a model read it correctly.

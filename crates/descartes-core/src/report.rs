@@ -2,10 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Coverage, Decision, DoubtId, Impact, Kind, Note, Operator, Receipt, Status, Verdict, Via,
-    verdict,
-};
+use crate::{Coverage, Decision, DoubtId, Impact, Kind, Note, Operator, Receipt, Status, Via};
 
 /// Why a run stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,19 +79,6 @@ pub struct Report {
 }
 
 impl Report {
-    /// Whether to go ahead, and if not, why.
-    pub fn verdict(&self) -> Verdict {
-        Verdict::of_report(self)
-    }
-
-    /// Reads a report that arrived as JSON, from anywhere.
-    ///
-    /// # Errors
-    /// The verdict not to proceed, if it lacks its plan or anything else that decides.
-    pub fn from_result(result: &serde_json::Value) -> Result<Self, Verdict> {
-        verdict::read_report(result).map_err(Verdict::blocked)
-    }
-
     /// Every receipt that the verdict rests on: those of the doubts, then those of the coverage.
     pub fn receipts(&self) -> impl Iterator<Item = &Receipt> {
         let parts = self.coverage.by_part.iter().flat_map(|part| &part.account.receipts);

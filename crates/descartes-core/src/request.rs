@@ -1,23 +1,10 @@
 //! What passes between an inquiry and its driver.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
-use crate::evidence::{Document, Gathered, Lookup, Reference, Related, Tally};
-use crate::{Memo, Task};
-
-/// Names a request within its run. Ids start at 1 and are never used twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct RequestId(pub u32);
-
-impl fmt::Display for RequestId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+use crate::evidence::{Document, Evidence, Gathered, Lookup, Query, Reference, Related, Tally};
+use crate::{Failure, Memo, RequestId, Task};
 
 /// Something that an inquiry is waiting for. Cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,44 +57,36 @@ pub enum Reply {
     Failed(Failure),
 }
 
-/// Why a request failed, in words for the user: the cause and, where one is known, the remedy.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[serde(transparent)]
-#[error("{0}")]
-pub struct Failure(String);
-
-impl Failure {
-    /// A failure with this cause.
-    pub fn new(cause: impl fmt::Display) -> Self {
-        Self(cause.to_string())
+impl Lookup {
+    /// Puts the query to `evidence`. A failure is a reply too.
+    pub fn answer_from(&self, evidence: &(impl Evidence + ?Sized)) -> Reply {
+        match &self.query {
+            Query::Check(plan) => evidence.check(plan, &self.filter).map(Reply::Checked),
+            Query::Gather(topic) => evidence.gather(topic, &self.filter).map(Reply::Gathered),
+            Query::Read(source) => evidence.read(source).map(Reply::Read),
+            Query::Count(search) => evidence.count(search, &self.filter).map(Reply::Counted),
+            Query::Recall(keys) => evidence.recall(keys).map(Reply::Recalled),
+            Query::Decisions => evidence.decisions().map(Reply::Recalled),
+            Query::Related(plan) => evidence.related(plan, &self.filter).map(Reply::Related),
+            Query::Findings(plan) => evidence.findings(plan).map(Reply::Recalled),
+            Query::NamedCode { plan, most_bytes } => {
+                evidence.named_code(plan, *most_bytes, &self.filter).map(Reply::Gathered)
+            }
+        }
+        .unwrap_or_else(Reply::Failed)
     }
-}
 
-/// Why a reply was refused. The run is unchanged.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ReplyError {
-    /// No request has this id.
-    #[error("`task`: this run has no task {0}; use the id of a pending task")]
-    Unknown(RequestId),
-    /// The request has its reply already.
-    #[error("`task`: task {0} was already answered; reply only to pending tasks")]
-    Stale(RequestId),
-    /// The reply belongs to another kind of request.
-    #[error("`task`: request {0} takes another kind of reply")]
-    WrongKind(RequestId),
-    /// The reply does not have the shape that its task asks for.
-    #[error("`{field}`: {problem}")]
-    Malformed {
-        /// The path of the field, such as `reply.doubts[2].claim`.
-        field: String,
-        /// What is wrong with it.
-        problem: String,
-    },
-}
-
-impl ReplyError {
-    pub(crate) fn malformed(field: impl Into<String>, problem: impl Into<String>) -> Self {
-        Self::Malformed { field: field.into(), problem: problem.into() }
+    fn digest(&self) -> Digest {
+        match &self.query {
+            Query::Check(plan) => Digest::of(["check", plan]),
+            Query::Gather(topic) => Digest::of(["gather", &topic.query()]),
+            Query::Read(source) => Digest::of(["read", source]),
+            Query::Count(search) => Digest::of(["count", &serde_json::json!(search).to_string()]),
+            Query::Recall(keys) => Digest::of(["recall", &keys.join("\0")]),
+            Query::Decisions => Digest::of(["decisions"]),
+            Query::Related(plan) => Digest::of(["related", plan]),
+            Query::Findings(plan) => Digest::of(["findings", plan]),
+            Query::NamedCode { plan, .. } => Digest::of(["named code", plan]),
+        }
     }
 }

@@ -36,7 +36,7 @@ impl Verdict {
     }
 
     /// The one place where `proceed` is decided.
-    pub(crate) fn of_report(report: &Report) -> Self {
+    fn of_report(report: &Report) -> Self {
         let mut reasons = report.needs_user.clone();
         reasons.extend(report.doubt_log.iter().filter_map(|entry| objection(entry, report)));
         let says_open = report.open_doubts > 0
@@ -65,6 +65,21 @@ impl Verdict {
     }
 }
 
+impl Report {
+    /// Whether to go ahead, and if not, why.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of_report(self)
+    }
+
+    /// Reads a report that arrived as JSON, from anywhere.
+    ///
+    /// # Errors
+    /// The verdict not to proceed, if it lacks its plan or anything else that decides.
+    pub fn from_result(result: &Value) -> Result<Self, Verdict> {
+        read_report(result).map_err(Verdict::blocked)
+    }
+}
+
 fn objection(entry: &LogEntry, report: &Report) -> Option<String> {
     let is_edited = || report.edits.iter().any(|edit| edit.because.contains(&entry.id));
     match entry.status {
@@ -80,7 +95,7 @@ fn objection(entry: &LogEntry, report: &Report) -> Option<String> {
 }
 
 /// The report within a result, or why the result cannot be taken for one.
-pub(crate) fn read_report(result: &Value) -> Result<Report, String> {
+fn read_report(result: &Value) -> Result<Report, String> {
     let remedy = "pass the `run_id`, or the whole result";
     let omitted = result["omitted"].to_string();
     if !result["doubt_log"].is_array() {

@@ -5,24 +5,20 @@ mod passage;
 mod plan_filter;
 mod reference;
 mod related;
-mod search;
 
 use std::sync::Arc;
 
 pub use corpus::Corpus;
-pub use passage::{Document, Gathered, Origin, Passage, Realm, Topic};
+pub use passage::{Document, Gathered, Passage, Realm, Topic};
 pub use plan_filter::PlanFilter;
 pub use reference::{Presence, Reference, ReferenceKind};
 pub use related::{Related, RelatedFile};
-pub use search::{Hit, Scope, Search, Tally, Target};
 
-use crate::digest::Digest;
+pub use crate::search::{Hit, Scope, Search, Tally, Target};
 #[doc(hidden)]
-pub use crate::verify::source_name;
-use crate::{Failure, Memo, Reply, RequestId};
-
-/// The source name of the text that a caller passes beside the plan.
-pub const CONTEXT: &str = "context";
+pub use crate::source::source_name;
+pub use crate::source::{CONTEXT, Origin};
+use crate::{Failure, Memo, RequestId};
 
 /// Where evidence comes from. The verifier trusts what this returns and nothing that a model says.
 ///
@@ -129,37 +125,5 @@ impl Lookup {
     /// What is asked.
     pub fn query(&self) -> &Query {
         &self.query
-    }
-
-    pub(crate) fn digest(&self) -> Digest {
-        match &self.query {
-            Query::Check(plan) => Digest::of(["check", plan]),
-            Query::Gather(topic) => Digest::of(["gather", &topic.query()]),
-            Query::Read(source) => Digest::of(["read", source]),
-            Query::Count(search) => Digest::of(["count", &serde_json::json!(search).to_string()]),
-            Query::Recall(keys) => Digest::of(["recall", &keys.join("\0")]),
-            Query::Decisions => Digest::of(["decisions"]),
-            Query::Related(plan) => Digest::of(["related", plan]),
-            Query::Findings(plan) => Digest::of(["findings", plan]),
-            Query::NamedCode { plan, .. } => Digest::of(["named code", plan]),
-        }
-    }
-
-    /// Puts the query to `evidence`. A failure is a reply too.
-    pub fn answer_from(&self, evidence: &(impl Evidence + ?Sized)) -> Reply {
-        match &self.query {
-            Query::Check(plan) => evidence.check(plan, &self.filter).map(Reply::Checked),
-            Query::Gather(topic) => evidence.gather(topic, &self.filter).map(Reply::Gathered),
-            Query::Read(source) => evidence.read(source).map(Reply::Read),
-            Query::Count(search) => evidence.count(search, &self.filter).map(Reply::Counted),
-            Query::Recall(keys) => evidence.recall(keys).map(Reply::Recalled),
-            Query::Decisions => evidence.decisions().map(Reply::Recalled),
-            Query::Related(plan) => evidence.related(plan, &self.filter).map(Reply::Related),
-            Query::Findings(plan) => evidence.findings(plan).map(Reply::Recalled),
-            Query::NamedCode { plan, most_bytes } => {
-                evidence.named_code(plan, *most_bytes, &self.filter).map(Reply::Gathered)
-            }
-        }
-        .unwrap_or_else(Reply::Failed)
     }
 }

@@ -2,53 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::CONTEXT;
-
-/// What sort of text a source is, which tells a reader how far to trust it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Origin {
-    /// Source code or configuration in the repository.
-    Code,
-    /// Prose in the repository, which can lag behind the code.
-    Docs,
-    /// Text that the caller supplied: beside the plan, or later as `context:NAME`.
-    Context,
-    /// A file of an installed dependency, named `dep:PACKAGE@VERSION/PATH`.
-    Dependency,
-    /// A page that the web search returned.
-    Web,
-    /// The plan, which is evidence only of contradicting itself.
-    Plan,
-}
-
-impl Origin {
-    /// Tells the origin from a source's name.
-    pub fn of(source: &str) -> Self {
-        const PROSE: [&str; 7] = ["md", "mdx", "markdown", "rst", "adoc", "org", "txt"];
-        let name = source.rsplit('/').next().unwrap_or(source).to_ascii_lowercase();
-        let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-        let is_build_file = stem == "cmakelists" || stem.starts_with("requirements");
-        if source == CONTEXT || Self::is_added_context(source) {
-            Self::Context
-        } else if source.starts_with("dep:") {
-            Self::Dependency
-        } else if source.starts_with("https://") || source.starts_with("http://") {
-            Self::Web
-        } else if (PROSE.contains(&extension) && !is_build_file) || name == "readme" {
-            Self::Docs
-        } else {
-            Self::Code
-        }
-    }
-
-    /// Whether `source` is `context:NAME`, a text that the caller added during the run.
-    pub(crate) fn is_added_context(source: &str) -> bool {
-        source.strip_prefix(CONTEXT).is_some_and(|rest| rest.starts_with(':'))
-    }
-}
-
 /// The whole text of a source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -7,11 +7,12 @@ use super::rounds::{Errand, Heard};
 use super::wave::Wave;
 use crate::ledger::{Entry, Event, Item, Place, Raiser, State, Statement, Subject, Target};
 use crate::plan::Span;
-use crate::proposal::{AccountEntry, Citation, ItemId, RaiseReply, Remark};
+use crate::proposal::{AccountEntry, Citation, RaiseReply, Remark};
 use crate::text::{self, normalise};
 use crate::verify::{Fetched, Rejection};
 use crate::{
-    Account, Coverage, DoubtId, FileCoverage, Impact, Kind, Note, Operator, PartCoverage, Receipt,
+    Account, Coverage, DoubtId, FileCoverage, Impact, ItemId, Kind, Note, Operator, PartCoverage,
+    Receipt,
 };
 
 const MOST_NOTES: usize = 200;

@@ -10,8 +10,7 @@ use super::wave::{self, Exchange, Purpose, Wave};
 use crate::Audience;
 use crate::evidence::{Origin, Presence, Query, Reference, Related};
 use crate::ledger::Target;
-use crate::proposal::ItemId;
-use crate::text;
+use crate::{ItemId, text};
 
 const MOST_RELATED: usize = 12;
 const TITLE_CHARS: usize = 60;

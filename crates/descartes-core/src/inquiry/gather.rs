@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use super::Inquiry;
 use super::wave::{Exchange, Expected, Purpose, Wave};
 use crate::evidence::{
-    Corpus, Evidence, Gathered, Origin, Passage, PlanFilter, Query, Realm, Search, Tally, Topic,
+    Corpus, Evidence, Gathered, Passage, PlanFilter, Query, Realm, Search, Tally, Topic,
 };
 use crate::ledger::{Entry, Event, Exhibits, State};
+use crate::source::{PLAN, is_url};
 use crate::{DoubtId, Failure, Kind, Request, verify};
 
 const PASSAGES_PER_DOUBT: usize = 4;
@@ -63,9 +64,9 @@ impl Inquiry {
             let first = self.plan.line_of(span).saturating_sub(NEARBY_LINES).max(1);
             let count = self.plan.text(span).lines().count() + 2 * NEARBY_LINES;
             let lines: Vec<&str> = body.lines().skip(first - 1).take(count).collect();
-            Passage::new(verify::PLAN, first, lines.join("\n"))
+            Passage::new(PLAN, first, lines.join("\n"))
         });
-        let plan = Corpus::new().with(verify::PLAN, &**body);
+        let plan = Corpus::new().with(PLAN, &**body);
         let found = plan.gather(&self.topic_of(entry), &PlanFilter::default()).unwrap_or_default();
         pointed_at.into_iter().chain(found.passages).collect()
     }
@@ -118,8 +119,7 @@ impl Inquiry {
     }
 
     pub(super) fn keep_pages(&mut self, passages: &[Passage]) {
-        for passage in passages.iter().filter(|passage| Origin::of(&passage.source) == Origin::Web)
-        {
+        for passage in passages.iter().filter(|passage| is_url(&passage.source)) {
             let page = self.pages.entry(passage.source.clone()).or_default();
             if !page.contains(&passage.text) {
                 // The mark keeps a quote from running across two separate excerpts.

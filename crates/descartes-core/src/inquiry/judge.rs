@@ -10,8 +10,9 @@ use crate::evidence::Passage;
 use crate::ledger::{Entry, Event, Exhibits, Occasion, State};
 use crate::panel::Ballot;
 use crate::proposal::{Doubt, JudgeReply, Opinion};
+use crate::source::PLAN;
 use crate::task::{self, Body, Excerpt, Judge, Listed, Sight};
-use crate::{DoubtId, Kind, verify};
+use crate::{DoubtId, Kind};
 
 const DOUBTS_PER_TASK: usize = 8;
 const MOST_KNOWN: usize = 10;
@@ -46,8 +47,8 @@ impl Inquiry {
         let is_of_plan = batch.iter().all(|(entry, _)| entry.subject.kind == Kind::Plan);
         // A search finds one side of a contradiction, and the other may be in any words.
         if is_of_plan && !is_for_agent && self.plan.body().len() <= self.brief.code_bytes {
-            evidence.retain(|excerpt| excerpt.source != verify::PLAN);
-            evidence.insert(0, Passage::new(verify::PLAN, 1, &**self.plan.body()).into());
+            evidence.retain(|excerpt| excerpt.source != PLAN);
+            evidence.insert(0, Passage::new(PLAN, 1, &**self.plan.body()).into());
         }
         let mut counts: Vec<&str> =
             batch.iter().flat_map(|(_, it)| &it.counts).map(String::as_str).collect();

@@ -12,11 +12,10 @@ use crate::ledger::{
     Correction, Event, Open, Place, Raiser, STILL_RELIED_ON, State, Statement, Subject, Target,
 };
 use crate::plan::Plan;
-use crate::proposal::ItemId;
 use crate::verify::Finding;
 use crate::{
-    Account, Brief, BriefError, Decision, DoubtId, Kind, LogEntry, Operator, Report, SetAside,
-    Status, Stop, Via, text,
+    Account, Brief, BriefError, Decision, DoubtId, ItemId, Kind, LogEntry, Operator, Report,
+    SetAside, Status, Stop, Via, text,
 };
 
 impl Inquiry {

@@ -2,10 +2,9 @@
 
 use super::Inquiry;
 use super::wave::{Exchange, Expected, Received};
-use crate::evidence::{
-    Document, Gathered, Hit, Origin, Passage, Query, Realm, Search, Tally, Topic,
-};
+use crate::evidence::{Document, Gathered, Hit, Passage, Query, Realm, Search, Tally, Topic};
 use crate::proposal::{Ask, Wanted};
+use crate::source::{PLAN, is_url, source_name};
 use crate::task::Served;
 use crate::{Failure, Request, verify};
 
@@ -38,8 +37,8 @@ pub(super) fn queries(asks: &[Ask]) -> Vec<Query> {
 /// None of these reaches the web, so a model cannot send what it has read to another host.
 fn queries_for(wanted: &Wanted) -> Vec<Query> {
     match wanted {
-        Wanted::Read { read, .. } => match verify::source_name(read) {
-            source if source == verify::PLAN || Origin::of(source) == Origin::Web => Vec::new(),
+        Wanted::Read { read, .. } => match source_name(read) {
+            source if source == PLAN || is_url(source) => Vec::new(),
             folder if folder.ends_with('/') || folder.is_empty() => {
                 vec![Query::Count(Search::path(folder).listing_all())]
             }
@@ -94,10 +93,10 @@ impl Inquiry {
         let wanted = served.ask.wanted.clone();
         let queries = queries_for(&wanted);
         if let (Wanted::Read { read, .. }, []) = (&wanted, &queries[..]) {
-            if !may_read_plan || verify::source_name(read) != verify::PLAN {
+            if !may_read_plan || source_name(read) != PLAN {
                 return Err(Failure::new(format!("`{read}` cannot be read here: ask for a file")));
             }
-            served.passages.push(lines_of(verify::PLAN, self.plan.body(), &wanted)?.into());
+            served.passages.push(lines_of(PLAN, self.plan.body(), &wanted)?.into());
         }
         for query in &queries {
             match query {

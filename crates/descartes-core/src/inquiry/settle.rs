@@ -8,6 +8,7 @@ use crate::evidence::{Document, Origin, Passage, Query, Tally};
 use crate::ledger::{Entry, Event, State, TRIES};
 use crate::panel::{self, Ballot, Outcome, Unsettled};
 use crate::proposal::{Answer, Opinion};
+use crate::source::is_url;
 use crate::verify::{self, Checked, Fetched, Finding, Need, Rejection};
 use crate::{DoubtId, Kind, Receipt, Request, Status};
 
@@ -74,7 +75,7 @@ impl Inquiry {
             match lookup.query {
                 Query::Read(source) => match Document::of(reply) {
                     // A search outside the run may have returned another part of a page.
-                    Ok(page) if Origin::of(&source) == Origin::Web => {
+                    Ok(page) if is_url(&source) => {
                         self.keep_pages(&[Passage::new(source, 1, page.text)]);
                     }
                     document => fetched.add_text(source, document, &self.filter),

@@ -6,9 +6,9 @@ use super::Subject;
 use crate::digest::Digest;
 use crate::evidence::Passage;
 use crate::panel::Ballot;
-use crate::proposal::{Answer, ItemId, Unverified};
+use crate::proposal::{Answer, Unverified};
 use crate::verify::Finding;
-use crate::{Decision, DoubtId, Kind, Side, Status};
+use crate::{Decision, DoubtId, ItemId, Kind, Side, Status};
 
 /// A doubt is judged once and, with the reason, once more. The same goes for correcting.
 pub(crate) const TRIES: u8 = 2;

@@ -2,9 +2,9 @@
 
 use super::{Correction, Entry, Exhibits, Ledger, Open, Raiser, State, Statement, TRIES, Weight};
 use crate::panel::Ballot;
-use crate::proposal::{Answer, ItemId};
+use crate::proposal::Answer;
 use crate::verify::Finding;
-use crate::{Decision, DoubtId, Impact, Kind, Side, Status};
+use crate::{Decision, DoubtId, Impact, ItemId, Kind, Side, Status};
 
 /// A doubt, with its correction if it needs one, or something to account for.
 #[derive(Clone, Copy)]

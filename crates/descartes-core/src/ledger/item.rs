@@ -1,10 +1,9 @@
 //! The parts of the plan and the related files, each of which a reader accounts for.
 
 use super::Ledger;
-use crate::Receipt;
 use crate::evidence::RelatedFile;
 use crate::plan::Span;
-use crate::proposal::ItemId;
+use crate::{ItemId, Receipt};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Item {

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::{Event, Ledger, Place, Raiser, State, Subject, Weight};
 use crate::plan::Plan;
-use crate::proposal::{Answer, Citation, Doubt, ItemId, Opinion};
-use crate::{DoubtId, Impact, Kind};
+use crate::proposal::{Answer, Citation, Doubt, Opinion};
+use crate::{DoubtId, Impact, ItemId, Kind};
 
 const MOST_OPTIONS: usize = 4;
 const MOST_TERMS: usize = 6;

@@ -1,8 +1,8 @@
 //! What a doubt asks, and where in the plan.
 
 use crate::plan::Span;
-use crate::proposal::{Doubt, Filled, ItemId};
-use crate::{Impact, Kind, Operator};
+use crate::proposal::{Doubt, Filled};
+use crate::{Impact, ItemId, Kind, Operator};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Subject {

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use bearing::{GivenPlan, sample_lines};
 
 use crate::digest::Digest;
-use crate::evidence::Origin;
 use crate::proposal::{Doubt, Filled, Opinion, Unverified};
+use crate::source::Origin;
 use crate::text::normalise;
 use crate::{Audience, Brief, Kind, Operator, Receipt, Status, Via};
 

@@ -1,17 +1,15 @@
 //! What a model says, decoded. Nothing here is trusted until the verifier has seen it.
 
 mod ask;
-mod item_id;
 mod json;
 mod merge;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use ask::{Ask, Wanted};
-pub(crate) use item_id::ItemId;
 pub(crate) use json::decode;
 
-use crate::{DoubtId, Impact, Kind, Operator, Status};
+use crate::{DoubtId, Impact, ItemId, Kind, Operator, Status};
 
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) struct DraftReply {

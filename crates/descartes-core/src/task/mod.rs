@@ -24,10 +24,8 @@ pub(crate) use raise::{
 };
 pub(crate) use sight::{Served, Sight};
 
-use crate::proposal::{
-    self, Ask, DraftReply, ItemId, JudgeReply, PruneReply, RaiseReply, ReviseReply,
-};
-use crate::{DoubtId, ReplyError, RequestId, limits, plan};
+use crate::proposal::{self, Ask, DraftReply, JudgeReply, PruneReply, RaiseReply, ReviseReply};
+use crate::{DoubtId, ItemId, ReplyError, RequestId, limits, plan};
 
 /// Each edit costs a pass over the plan, at every replay.
 const MOST_EDITS: usize = 500;

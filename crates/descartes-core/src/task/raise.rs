@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::{Listed, Sight};
-use crate::proposal::ItemId;
-use crate::{DoubtId, Status, text};
+use crate::{DoubtId, ItemId, Status, text};
 
 /// With its instructions, this keeps an agent's first task within 10,000 characters.
 const FIRST_TASK_CHARS: usize = 4250;

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use descartes_plan::masks::MASK;
 
-use super::{MOST_CITATIONS, PLAN, is_literal};
+use super::{MOST_CITATIONS, is_literal};
 use crate::Failure;
-use crate::evidence::{Document, Origin, PlanFilter, Query, Search, Tally};
+use crate::evidence::{Document, PlanFilter, Query, Search, Tally};
 use crate::proposal::Citation;
+use crate::source::{PLAN, source_name};
 
 #[derive(Default)]
 pub(crate) struct Fetched {
@@ -44,24 +45,6 @@ pub(crate) fn needs(citations: &[Citation]) -> impl Iterator<Item = Need> {
         Citation::Count { search, within, .. } => (is_literal(search) && !search.contains(MASK))
             .then(|| Need::Count(Search::lines(search, within.clone()))),
     })
-}
-
-pub(super) fn is_url(source: &str) -> bool {
-    Origin::of(source) == Origin::Web
-}
-
-/// A source without the `./` before it or the `:12-14` after it.
-pub fn source_name(source: &str) -> &str {
-    let source = source.trim();
-    let is_lines = |lines: &str| {
-        lines.contains(|c: char| c.is_ascii_digit())
-            && lines.chars().all(|c| c.is_ascii_digit() || "L-".contains(c))
-    };
-    match source.rsplit_once([':', '#']) {
-        _ if is_url(source) => source,
-        Some((path, lines)) if is_lines(lines) => path.trim_start_matches("./"),
-        _ => source.trim_start_matches("./"),
-    }
 }
 
 impl Fetched {

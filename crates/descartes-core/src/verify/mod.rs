@@ -15,18 +15,15 @@ use descartes_plan::masks::MASK;
 pub(crate) use again::need_again;
 pub(crate) use count::{can_show_absence, is_literal, searched_for};
 pub(crate) use definition::defines;
-use fetched::is_url;
-pub use fetched::source_name;
 pub(crate) use fetched::{Fetched, Need, needs};
 pub(crate) use rejection::Rejection;
 
 use crate::digest::Digest;
 use crate::evidence::{Origin, Search, Tally};
 use crate::proposal::{Answer, Citation, Opinion};
+use crate::source::{PLAN, is_url, source_name};
 use crate::{Kind, Receipt, Status, text, words};
 
-/// The source name by which a `plan` doubt quotes the plan.
-pub(crate) const PLAN: &str = "plan";
 /// Each citation can cost a search of the whole repository.
 const MOST_CITATIONS: usize = 12;
 
