@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::check::name_asked_about;
-use super::wave::{Exchange, Purpose, Wave};
+use super::wave::{Exchange, Wave};
 use super::{Inquiry, recall};
 use crate::ledger::{Event, Occasion, Raiser, State, Subject};
 use crate::memo::{GivenPlan, Memo};
@@ -36,11 +36,10 @@ impl Inquiry {
             return None;
         }
         let receipts = self.bearing_findings().into_iter().flat_map(Memo::receipts);
-        let needs = receipts.filter_map(verify::need_again).collect();
-        Some(self.fetch(Purpose::Remind, needs))
+        Some(self.fetch(receipts.filter_map(verify::need_again).collect(), Self::apply_remind))
     }
 
-    pub(super) fn apply_remind(&mut self, exchanges: Vec<Exchange>) {
+    fn apply_remind(&mut self, exchanges: Vec<Exchange>) {
         let fetched = self.fetched(exchanges);
         let holds = |memo: &Memo| Some((memo.key.clone(), recall::restore(memo, &fetched)?));
         self.memory.holding = Some(self.bearing_findings().into_iter().filter_map(holds).collect());
@@ -102,10 +101,10 @@ impl Inquiry {
     /// The first reader has its say first, so that what it raises again is raised only once.
     pub(super) fn ask_carry(&mut self) -> Option<Wave> {
         let has_been_read = self.passes.made > 0 || self.brief.audience == Audience::Nobody;
-        (self.has_yet_to_carry() && has_been_read).then(|| Wave::new(Purpose::Carry, Vec::new()))
+        (self.has_yet_to_carry() && has_been_read).then(|| Wave::new(Vec::new(), Self::apply_carry))
     }
 
-    pub(super) fn apply_carry(&mut self) {
+    fn apply_carry(&mut self, _: Vec<Exchange>) {
         self.memory.has_carried = true;
         let given = Arc::clone(&self.given);
         let plan = GivenPlan::new(&given);

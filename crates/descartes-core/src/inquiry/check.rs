@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::Inquiry;
 use super::overturn::{IT_EXISTS, is_vouched_for};
-use super::wave::{self, Exchange, Purpose, Wave};
-use super::{Halt, Inquiry};
+use super::wave::{self, Exchange, Wave};
 use crate::evidence::{Presence, Query, Reference};
 use crate::ledger::{Correction, Event, Open, Place, Raiser, State, Subject};
 use crate::verify::Finding;
@@ -56,21 +56,16 @@ impl Inquiry {
             return None;
         }
         let query = Query::Check(Arc::clone(self.plan.body()));
-        Some(Wave::new(Purpose::Check, vec![self.lookup(query)]))
+        Some(self.look_up([query], Self::apply_check))
     }
 
-    pub(super) fn apply_check(&mut self, exchanges: Vec<Exchange>) {
-        for reply in wave::replies::<Vec<Reference>>(exchanges) {
-            match reply {
-                Ok(references) => {
-                    self.divide(&references);
-                    self.take_references(references);
-                }
-                Err(failure) => {
-                    self.halt =
-                        Some(Halt::Failed(format!("The plan could not be checked: {failure}")));
-                }
+    fn apply_check(&mut self, exchanges: Vec<Exchange>) {
+        match wave::reply::<Vec<Reference>>(exchanges) {
+            Ok(references) => {
+                self.divide(&references);
+                self.take_references(references);
             }
+            Err(failure) => self.fail(format!("The plan could not be checked: {failure}")),
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use descartes_plan::{MOST_PARTS, Part};
 
 use super::Inquiry;
-use super::wave::{self, Exchange, Purpose, Wave};
+use super::wave::{self, Exchange, Wave};
 use crate::Audience;
 use crate::evidence::{Origin, Presence, Query, Reference, Related};
 use crate::ledger::Target;
@@ -89,22 +89,20 @@ impl Inquiry {
             return None;
         }
         let query = Query::Related(Arc::clone(self.plan.body()));
-        Some(Wave::new(Purpose::Related, vec![self.lookup(query)]))
+        Some(self.look_up([query], Self::apply_related))
     }
 
-    pub(super) fn apply_related(&mut self, exchanges: Vec<Exchange>) {
+    fn apply_related(&mut self, exchanges: Vec<Exchange>) {
         self.division.has_related = true;
-        for reply in wave::replies::<Related>(exchanges) {
-            match reply {
-                Ok(Related { files, left_out, .. }) => {
-                    self.division.related_left_out =
-                        left_out + files.len().saturating_sub(MOST_RELATED);
-                    for (number, file) in (1..=MOST_RELATED).zip(files) {
-                        self.ledger.add_item(ItemId::File(number), Target::File(file));
-                    }
+        match wave::reply(exchanges) {
+            Ok(Related { files, left_out, .. }) => {
+                self.division.related_left_out =
+                    left_out + files.len().saturating_sub(MOST_RELATED);
+                for (number, file) in (1..=MOST_RELATED).zip(files) {
+                    self.ledger.add_item(ItemId::File(number), Target::File(file));
                 }
-                Err(failure) => self.warn(format!("Related files were not looked for: {failure}")),
             }
+            Err(failure) => self.warn(format!("Related files were not looked for: {failure}")),
         }
     }
 }

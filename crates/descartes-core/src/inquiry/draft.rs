@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::wave::{self, Exchange, Purpose, Wave};
-use super::{Halt, Inquiry};
+use super::Inquiry;
+use super::wave::{self, Exchange, Wave};
 use crate::evidence::{Gathered, Passage, Query, Realm, Topic};
 use crate::ledger::Place;
 use crate::plan::Plan;
@@ -28,42 +28,32 @@ impl Inquiry {
         match &self.drafting {
             Drafting::Unsurveyed => {
                 let topic = Topic::new(Realm::Code, query, SURVEY_PASSAGES);
-                Some(Wave::new(Purpose::Survey, vec![self.lookup(Query::Gather(topic))]))
+                Some(self.look_up([Query::Gather(topic)], Self::apply_survey))
             }
             Drafting::Surveyed(passages) => {
                 let (evidence, _) =
                     task::fit(&[(query, passages)], SURVEY_CHARS, self.brief.is_for_agent());
                 let body = Body::Draft { task: self.plan_to_show(), evidence };
-                Some(Wave::new(Purpose::Draft, vec![self.task_for_lead(body)]))
+                Some(self.ask_lead([body], Self::apply_draft))
             }
             Drafting::Done => None,
         }
     }
 
-    pub(super) fn apply_survey(&mut self, exchanges: Vec<Exchange>) {
-        let mut passages = Vec::new();
-        for reply in wave::replies::<Gathered>(exchanges) {
-            match reply {
-                Ok(gathered) => passages = gathered.passages,
-                Err(failure) => {
-                    self.warn(format!("The plan was drafted without evidence: {failure}"))
-                }
-            }
-        }
-        self.drafting = Drafting::Surveyed(passages);
+    fn apply_survey(&mut self, exchanges: Vec<Exchange>) {
+        let gathered = wave::reply(exchanges).unwrap_or_else(|failure| {
+            self.warn(format!("The plan was drafted without evidence: {failure}"));
+            Gathered::default()
+        });
+        self.drafting = Drafting::Surveyed(gathered.passages);
     }
 
-    pub(super) fn apply_draft(&mut self, exchanges: Vec<Exchange>) {
-        for reply in wave::replies::<DraftReply>(exchanges) {
-            match reply {
-                Ok(draft) => self.adopt_draft(&draft.plan.0),
-                // The next member of a panel takes over.
-                Err(_) if self.failing_seats.len() < self.brief.seats() => {}
-                Err(failure) => {
-                    self.halt =
-                        Some(Halt::Failed(format!("The plan could not be drafted: {failure}")));
-                }
-            }
+    fn apply_draft(&mut self, exchanges: Vec<Exchange>) {
+        match wave::reply(exchanges) {
+            Ok(DraftReply { plan }) => self.adopt_draft(&plan.0),
+            // The next member of a panel takes over.
+            Err(_) if self.failing_seats.len() < self.brief.seats() => {}
+            Err(failure) => self.fail(format!("The plan could not be drafted: {failure}")),
         }
     }
 

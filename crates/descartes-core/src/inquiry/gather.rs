@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::Inquiry;
-use super::wave::{Exchange, Expected, Purpose, Wave};
+use super::wave::{Exchange, Expected, Wave};
 use crate::evidence::{
     Corpus, Evidence, Gathered, Passage, PlanFilter, Query, Realm, Search, Tally, Topic,
 };
 use crate::ledger::{Entry, Event, Exhibits, State};
 use crate::source::{PLAN, is_url};
-use crate::{DoubtId, Failure, Kind, Request, verify};
+use crate::{DoubtId, Kind, Request, verify};
 
 const PASSAGES_PER_DOUBT: usize = 4;
 const PASSAGES_PER_AGENT_DOUBT: usize = 3;
@@ -28,7 +28,7 @@ impl Inquiry {
     }
 
     pub(super) fn ask_gather(&mut self) -> Option<Wave> {
-        let (mut served, mut requests) = (Vec::new(), Vec::new());
+        let mut queries = Vec::new();
         for id in self.ledger.ids_where(|entry| matches!(entry.state, State::Gathering)) {
             let topic = self.topic_of(&self.ledger[id]);
             let Entry { subject, trail, .. } = &self.ledger[id];
@@ -44,17 +44,12 @@ impl Inquiry {
                     && verify::is_literal(term)
                     && verify::can_show_absence(term)
             });
-            let mut queries: Vec<Query> = literals
-                .take(COUNTS_PER_DOUBT)
-                .map(|term| Query::Count(Search::lines(term, None)))
-                .collect();
+            let counts = literals.take(COUNTS_PER_DOUBT).map(|term| Search::lines(term, None));
+            queries.extend(counts.map(Query::Count));
             queries.push(Query::Gather(topic));
-            for query in queries {
-                served.push(id);
-                requests.push(self.lookup(query));
-            }
+            self.gathering_for.resize(queries.len(), id);
         }
-        (!requests.is_empty()).then(|| Wave::new(Purpose::Gather(served), requests))
+        (!queries.is_empty()).then(|| self.look_up(queries, Self::apply_gather))
     }
 
     /// The lines that a doubt points at, and then those that share its words.
@@ -71,9 +66,11 @@ impl Inquiry {
         pointed_at.into_iter().chain(found.passages).collect()
     }
 
-    pub(super) fn apply_gather(&mut self, served: Vec<DoubtId>, exchanges: Vec<Exchange>) {
+    fn apply_gather(&mut self, exchanges: Vec<Exchange>) {
         let mut counts = BTreeMap::<DoubtId, Vec<String>>::new();
-        for (id, (request, reply)) in served.into_iter().zip(exchanges) {
+        for (id, (request, reply)) in
+            std::mem::take(&mut self.gathering_for).into_iter().zip(exchanges)
+        {
             let Request::Evidence(lookup) = request else { continue };
             if !matches!(self.ledger[id].state, State::Gathering) {
                 continue;
@@ -86,7 +83,9 @@ impl Inquiry {
             }
             match Gathered::of(reply) {
                 Ok(found) => self.take_gathered(id, found, counts.remove(&id).unwrap_or_default()),
-                Err(failure) => self.gathering_failed(id, &failure),
+                Err(failure) => {
+                    self.fail_doubt(id, format!("The search for evidence failed: {failure}"))
+                }
             }
         }
     }
@@ -127,11 +126,5 @@ impl Inquiry {
                 page.push_str(&passage.text);
             }
         }
-    }
-
-    fn gathering_failed(&mut self, id: DoubtId, failure: &Failure) {
-        let why = format!("The search for evidence failed: {failure}");
-        self.warn(why.clone());
-        self.ledger.apply(id, Event::Failed(why));
     }
 }

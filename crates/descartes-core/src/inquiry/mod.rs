@@ -47,7 +47,7 @@ use recall::Memory;
 use rounds::Rounds;
 pub use snapshot::Snapshot;
 use stop::Halt;
-use wave::{Purpose, Wave};
+use wave::{Apply, Wave};
 
 use crate::digest::Digest;
 use crate::evidence::{Lookup, PlanFilter, Query};
@@ -56,7 +56,8 @@ use crate::plan::Plan;
 use crate::proposal::Definition;
 use crate::task::Body;
 use crate::{
-    Audience, Brief, BriefError, Failure, Reply, ReplyError, Report, Request, RequestId, Task,
+    Audience, Brief, BriefError, DoubtId, Failure, Reply, ReplyError, Report, Request, RequestId,
+    Stop, Task,
 };
 
 /// One run of the doubt loop. It does no I/O.
@@ -90,8 +91,10 @@ pub struct Inquiry {
     edits: Edits,
     /// Where readers say that missing names are defined, until the verifier has seen it.
     definitions: Vec<Definition>,
-    /// The readers who are about to be served or asked again. A wave in flight holds its own.
+    /// The readers of the raise or judge tasks in hand.
     rounds: Option<Rounds>,
+    /// The doubt that each pending search for evidence serves.
+    gathering_for: Vec<DoubtId>,
     /// The text that the web search returned, by URL. No other page can be cited.
     pages: BTreeMap<String, String>,
 
@@ -140,6 +143,7 @@ impl Inquiry {
             edits: Edits::default(),
             definitions: Vec::new(),
             rounds: None,
+            gathering_for: Vec::new(),
             pages: BTreeMap::new(),
             wave: None,
             requests_issued: 0,
@@ -179,9 +183,9 @@ impl Inquiry {
         Ok(())
     }
 
-    /// After [`Stop::Failed`](crate::Stop::Failed), asks again for what failed. Returns whether there was such a stop.
+    /// After [`Stop::Failed`], asks again for what failed. Returns whether there was such a stop.
     pub fn retry(&mut self) -> bool {
-        if !matches!(self.halt, Some(Halt::Failed(_))) {
+        if self.stop() != Some(Stop::Failed) {
             return false;
         }
         for id in self.ledger.ids_where(|entry| matches!(entry.state, State::Open(Open::Failed(_))))
@@ -235,28 +239,13 @@ impl Inquiry {
     }
 
     fn apply(&mut self, wave: Wave) {
-        let (purpose, exchanges) = wave.into_exchanges();
+        let (apply, exchanges) = wave.into_exchanges();
         for (request, reply) in &exchanges {
             if let Request::Model(task) = request {
                 self.track_seat(task.seat, reply.as_ref().err());
             }
         }
-        match purpose {
-            Purpose::Survey => self.apply_survey(exchanges),
-            Purpose::Draft => self.apply_draft(exchanges),
-            Purpose::Check => self.apply_check(exchanges),
-            Purpose::Related => self.apply_related(exchanges),
-            Purpose::Remind => self.apply_remind(exchanges),
-            Purpose::Carry => self.apply_carry(),
-            Purpose::Look(rounds) => self.apply_look(rounds, exchanges),
-            Purpose::Round(rounds) => self.apply_round(rounds, exchanges),
-            Purpose::Prune => self.apply_prune(exchanges),
-            Purpose::Gather(served) => self.apply_gather(served, exchanges),
-            Purpose::Verify => self.apply_verify(exchanges),
-            Purpose::Recall(doubts) => self.apply_recall(doubts, exchanges),
-            Purpose::Restore => self.apply_restore(exchanges),
-            Purpose::Revise => self.apply_revise(exchanges),
-        }
+        apply(self, exchanges);
     }
 
     fn track_seat(&mut self, seat: usize, failure: Option<&Failure>) {
@@ -280,21 +269,19 @@ impl Inquiry {
         RequestId(self.requests_issued)
     }
 
-    fn lookup(&mut self, query: Query) -> Request {
-        Request::Evidence(Lookup { id: self.next_id(), query, filter: Arc::clone(&self.filter) })
+    fn look_up(&mut self, queries: impl IntoIterator<Item = Query>, apply: Apply) -> Wave {
+        let lookup = |query| Lookup { id: self.next_id(), query, filter: Arc::clone(&self.filter) };
+        Wave::new(queries.into_iter().map(lookup).map(Request::Evidence).collect(), apply)
     }
 
     fn task(&mut self, seat: usize, body: Arc<Body>) -> Request {
-        Request::Model(Task {
-            id: self.next_id(),
-            seat,
-            is_for_agent: self.brief.is_for_agent(),
-            body,
-        })
+        let is_for_agent = self.brief.is_for_agent();
+        Request::Model(Task { id: self.next_id(), seat, is_for_agent, body })
     }
 
-    fn task_for_lead(&mut self, body: Body) -> Request {
-        self.task(self.lead_seat(), Arc::new(body))
+    fn ask_lead(&mut self, bodies: impl IntoIterator<Item = Body>, apply: Apply) -> Wave {
+        let lead = self.lead_seat();
+        Wave::new(bodies.into_iter().map(|body| self.task(lead, Arc::new(body))).collect(), apply)
     }
 
     /// The plan, unless the reader has it already.

@@ -1,7 +1,7 @@
 //! Prune: doubts the doubts.
 
 use super::Inquiry;
-use super::wave::{self, Exchange, Purpose, Wave};
+use super::wave::{self, Exchange, Wave};
 use crate::ledger::{Entry, State};
 use crate::proposal::{Discard, PruneReply};
 use crate::task::{Body, Listed};
@@ -20,7 +20,7 @@ impl Inquiry {
 
     pub(super) fn ask_prune(&mut self) -> Option<Wave> {
         let ids = Some(self.unpruned()).filter(|ids| !ids.is_empty())?;
-        let mut requests = Vec::new();
+        let mut bodies = Vec::new();
         // An agent prunes inside its raise reply, so its wave is empty and passes at once.
         if !self.brief.is_for_agent() {
             let (raised, _) = self.reminders(|_| true);
@@ -28,17 +28,13 @@ impl Inquiry {
             for batch in ids.chunks(DOUBTS_PER_TASK) {
                 let doubts = batch.iter().map(|&id| Listed::to_prune(&self.ledger[id])).collect();
                 let plan = self.plan.body().to_string();
-                requests.push(self.task_for_lead(Body::Prune {
-                    plan,
-                    raised: raised.clone(),
-                    doubts,
-                }));
+                bodies.push(Body::Prune { plan, raised: raised.clone(), doubts });
             }
         }
-        Some(Wave::new(Purpose::Prune, requests))
+        Some(self.ask_lead(bodies, Self::apply_prune))
     }
 
-    pub(super) fn apply_prune(&mut self, exchanges: Vec<Exchange>) {
+    fn apply_prune(&mut self, exchanges: Vec<Exchange>) {
         let mut drops = Vec::new();
         for reply in wave::replies::<PruneReply>(exchanges) {
             match reply {

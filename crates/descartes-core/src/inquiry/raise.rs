@@ -1,8 +1,8 @@
 //! Raise: one pass over the plan.
 
+use super::Inquiry;
 use super::rounds::{Errand, Heard};
 use super::wave::Wave;
-use super::{Halt, Inquiry};
 use crate::ledger::{Entry, Event, Occasion, Raiser, State, Subject, Weight};
 use crate::proposal::RaiseReply;
 use crate::{DoubtId, Kind, Operator, panel};
@@ -61,9 +61,7 @@ impl Inquiry {
         self.passes.has_account = replies.iter().any(|reply| reply.account.is_some());
         match causes {
             None => self.count_pass(),
-            Some(causes) => {
-                self.halt = Some(Halt::Failed(format!("The plan could not be doubted: {causes}")));
-            }
+            Some(causes) => self.fail(format!("The plan could not be doubted: {causes}")),
         }
         // A minority makes no pass, and its silence is no approval. Its doubts are still kept.
         if has_quorum || replies.iter().flat_map(|reply| &reply.doubts).flatten().next().is_some() {

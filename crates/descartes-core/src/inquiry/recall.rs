@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Inquiry;
-use super::wave::{self, Exchange, Purpose, Wave};
+use super::wave::{self, Exchange, Wave};
 use crate::digest::Digest;
 use crate::evidence::Query;
 use crate::ledger::{Correction, Entry, Event, Exhibits, Raiser, State, Weight};
@@ -18,7 +18,9 @@ use crate::{DoubtId, Kind, Status};
 pub(super) struct Memory {
     pub(super) memos: BTreeMap<String, Memo>,
     has_opened: bool,
-    /// The doubts whose memos have been looked up.
+    /// The doubts whose memos are being looked up.
+    looking_up: Vec<DoubtId>,
+    /// Those whose memos have been.
     pub(super) looked_up: BTreeSet<DoubtId>,
     /// The doubts whose remembered finding has had its chance.
     tried: BTreeSet<DoubtId>,
@@ -55,8 +57,8 @@ impl Inquiry {
         if !doubts.is_empty() {
             queries.push(Query::Recall(keys.collect()));
         }
-        let requests: Vec<_> = queries.into_iter().map(|query| self.lookup(query)).collect();
-        (!requests.is_empty()).then(|| Wave::new(Purpose::Recall(doubts), requests))
+        self.memory.looking_up = doubts;
+        (!queries.is_empty()).then(|| self.look_up(queries, Self::apply_recall))
     }
 
     fn has_memos(&self, entry: &Entry) -> bool {
@@ -68,8 +70,8 @@ impl Inquiry {
         }
     }
 
-    pub(super) fn apply_recall(&mut self, doubts: Vec<DoubtId>, exchanges: Vec<Exchange>) {
-        self.memory.looked_up.extend(doubts);
+    fn apply_recall(&mut self, exchanges: Vec<Exchange>) {
+        self.memory.looked_up.extend(self.memory.looking_up.drain(..));
         for reply in wave::replies::<Vec<Memo>>(exchanges) {
             match reply {
                 Ok(memos) => {
@@ -121,11 +123,10 @@ impl Inquiry {
     pub(super) fn ask_restore(&mut self) -> Option<Wave> {
         let restorable = Some(self.restorable()).filter(|it| !it.is_empty())?;
         let receipts = restorable.into_iter().flat_map(|(_, memo)| memo.receipts());
-        let needs = receipts.filter_map(verify::need_again).collect();
-        Some(self.fetch(Purpose::Restore, needs))
+        Some(self.fetch(receipts.filter_map(verify::need_again).collect(), Self::apply_restore))
     }
 
-    pub(super) fn apply_restore(&mut self, exchanges: Vec<Exchange>) {
+    fn apply_restore(&mut self, exchanges: Vec<Exchange>) {
         let fetched = self.fetched(exchanges);
         let memos: Vec<_> =
             self.restorable().into_iter().map(|(id, it)| (id, it.clone())).collect();

@@ -15,7 +15,7 @@ use crate::plan::Plan;
 use crate::verify::Finding;
 use crate::{
     Account, Brief, BriefError, Decision, DoubtId, ItemId, Kind, LogEntry, Operator, Report,
-    SetAside, Status, Stop, Via, text,
+    SetAside, Status, Via, text,
 };
 
 impl Inquiry {
@@ -55,14 +55,7 @@ impl Inquiry {
         run.passes.read = report.converged.then(|| run.version());
         run.memory.has_carried = report.passes_used > 0 && snapshot.is_finished;
         if snapshot.is_finished {
-            run.halt = Some(match report.stop {
-                Some(Stop::Converged) => Halt::Converged,
-                Some(Stop::Ceiling) => Halt::Ceiling,
-                Some(Stop::Budget) => Halt::Budget,
-                Some(Stop::Failed) => Halt::Failed(report.note.clone()),
-                Some(Stop::Unrevised) => Halt::Unrevised(report.note.clone()),
-                None => Halt::NoModel,
-            });
+            run.halt = Some(Halt { stop: report.stop, cause: report.note.clone() });
             let coverage = Some(&report.coverage).filter(|it| it.parts > 0).cloned();
             let coverage = coverage.unwrap_or_else(|| run.coverage());
             run.as_stored = Some(Arc::new(Report { coverage, ..report.clone() }));

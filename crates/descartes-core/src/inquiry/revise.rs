@@ -1,11 +1,11 @@
 //! Revise: asks for the edits that refuted claims and the user's answers call for.
 
-use super::wave::{self, Exchange, Purpose, Wave};
-use super::{Halt, Inquiry};
+use super::Inquiry;
+use super::wave::{self, Exchange, Wave};
 use crate::ledger::Event;
 use crate::proposal::ReviseReply;
 use crate::task::{Body, FindingItem};
-use crate::{Audience, DoubtId, Failure};
+use crate::{Audience, DoubtId, Failure, Request};
 
 const FINDINGS_PER_TASK: usize = 12;
 const FINDINGS_BYTES: usize = 20_000;
@@ -37,18 +37,18 @@ impl Inquiry {
             return None;
         }
         let body = Body::Revise { plan: self.plan_to_show(), findings };
-        Some(Wave::new(Purpose::Revise, vec![self.task_for_lead(body)]))
+        Some(self.ask_lead([body], Self::apply_revise))
     }
 
-    pub(super) fn apply_revise(&mut self, exchanges: Vec<Exchange>) {
-        for (task, reply) in wave::tasks::<ReviseReply>(exchanges) {
-            match reply {
-                Ok(mut reply) => {
-                    self.receive_definitions(std::mem::take(&mut reply.exists), &[]);
-                    self.apply_revision(reply, &task.doubt_ids());
-                }
-                Err(failure) => self.revising_failed(&task.doubt_ids(), &failure),
+    fn apply_revise(&mut self, exchanges: Vec<Exchange>) {
+        let [(Request::Model(task), _)] = &exchanges[..] else { return };
+        let asked = task.body.doubt_ids();
+        match wave::reply::<ReviseReply>(exchanges) {
+            Ok(mut reply) => {
+                self.receive_definitions(std::mem::take(&mut reply.exists), &[]);
+                self.apply_revision(reply, &asked);
             }
+            Err(failure) => self.revising_failed(&asked, &failure),
         }
     }
 
@@ -57,9 +57,9 @@ impl Inquiry {
         for &id in asked {
             if self.ledger[id].decision().is_some() {
                 // The user has had their say, so there is nobody to send it to.
-                let cause =
-                    format!("The plan could not be revised to follow the answers: {failure}");
-                self.halt = Some(Halt::Failed(cause));
+                self.fail(format!(
+                    "The plan could not be revised to follow the answers: {failure}"
+                ));
             } else {
                 self.ledger.apply(id, Event::Abandoned(format!("revising failed: {failure}")));
             }

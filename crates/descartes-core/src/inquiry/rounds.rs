@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use super::Inquiry;
-use super::serve::{self, Looked};
-use super::wave::{Exchange, Expected, Purpose, Received, Wave};
+use super::serve::{self, reply_to};
+use super::wave::{Exchange, Expected, Received, Wave};
 use crate::Failure;
 use crate::evidence::{Gathered, Query};
 use crate::proposal::{Ask, RaiseReply};
@@ -107,21 +107,21 @@ impl Inquiry {
 
     /// Looks up what any reader waits for, or else puts their tasks to them.
     pub(super) fn ask_round(&mut self) -> Option<Wave> {
-        let rounds = self.rounds.take()?;
-        let mut wanted = rounds.readers.iter().filter_map(|it| self.queries_of(it)).peekable();
-        if wanted.peek().is_none() {
-            let due = rounds.readers.iter().filter(|it| matches!(it.stage, Stage::Due));
-            let tasks = due.map(|it| self.task(it.seat, Arc::clone(&it.body))).collect();
-            return Some(Wave::new(Purpose::Round(rounds), tasks));
+        let readers = &self.rounds.as_ref()?.readers;
+        let wanted: Vec<_> = readers.iter().filter_map(|it| self.queries_of(it)).collect();
+        if wanted.is_empty() {
+            let due = readers.iter().filter(|it| matches!(it.stage, Stage::Due));
+            let due: Vec<_> = due.map(|it| (it.seat, Arc::clone(&it.body))).collect();
+            let tasks = due.into_iter().map(|(seat, body)| self.task(seat, body)).collect();
+            return Some(Wave::new(tasks, Self::apply_round));
         }
         let mut queries = Vec::new();
-        for query in wanted.flatten() {
+        for query in wanted.into_iter().flatten() {
             if !queries.contains(&query) {
                 queries.push(query);
             }
         }
-        let lookups = queries.into_iter().map(|query| self.lookup(query)).collect();
-        Some(Wave::new(Purpose::Look(rounds), lookups))
+        Some(self.look_up(queries, Self::apply_look))
     }
 
     fn queries_of(&self, reader: &Reader) -> Option<Vec<Query>> {
@@ -136,8 +136,8 @@ impl Inquiry {
         Query::NamedCode { plan: Arc::clone(text), most_bytes: self.brief.code_bytes }
     }
 
-    pub(super) fn apply_look(&mut self, mut rounds: Rounds, exchanges: Vec<Exchange>) {
-        let looked = Looked::new(exchanges);
+    fn apply_look(&mut self, looked: Vec<Exchange>) {
+        let Some(mut rounds) = self.rounds.take() else { return };
         for Reader { body, stage, said, .. } in &mut rounds.readers {
             if !matches!(stage, Stage::Unsighted(_) | Stage::Asking(_)) {
                 continue;
@@ -161,8 +161,8 @@ impl Inquiry {
         self.rounds = Some(rounds);
     }
 
-    fn code_in(&mut self, text: &Arc<str>, looked: &Looked) -> Vec<Excerpt> {
-        let gathered: Gathered = looked.reply(&self.named_code(text)).unwrap_or_else(|failure| {
+    fn code_in(&mut self, text: &Arc<str>, looked: &[Exchange]) -> Vec<Excerpt> {
+        let gathered = reply_to(&self.named_code(text), looked).unwrap_or_else(|failure| {
             self.warn(format!("The code that the plan names could not be shown: {failure}"));
             Gathered::default()
         });
@@ -172,7 +172,8 @@ impl Inquiry {
         code
     }
 
-    pub(super) fn apply_round(&mut self, mut rounds: Rounds, exchanges: Vec<Exchange>) {
+    fn apply_round(&mut self, exchanges: Vec<Exchange>) {
+        let Some(mut rounds) = self.rounds.take() else { return };
         let due = rounds.readers.iter_mut().filter(|it| matches!(it.stage, Stage::Due));
         for (reader, (_, reply)) in due.zip(exchanges) {
             reader.stage = match Decoded::of(reply).map(|reply| reader.hear(reply)) {

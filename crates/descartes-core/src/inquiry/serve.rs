@@ -1,7 +1,7 @@
 //! Answers a model's asks from the evidence, within a round's room.
 
 use super::Inquiry;
-use super::wave::{Exchange, Expected, Received};
+use super::wave::{Exchange, Expected};
 use crate::evidence::{Document, Gathered, Hit, Passage, Query, Realm, Search, Tally, Topic};
 use crate::proposal::{Ask, Wanted};
 use crate::source::{PLAN, is_url, source_name};
@@ -14,20 +14,11 @@ const PASSAGES_FOR_WORDS: usize = 4;
 /// Beside the list of a name's places, these are likely to be its definition.
 const PASSAGES_FOR_NAME: usize = 2;
 
-/// The lookups of one round, with their replies.
-pub(super) struct Looked(Vec<Exchange>);
-
-impl Looked {
-    pub(super) fn new(exchanges: Vec<Exchange>) -> Self {
-        Self(exchanges)
-    }
-
-    pub(super) fn reply<T: Expected>(&self, query: &Query) -> Result<T, Failure> {
-        let asks_it = |it: &Request| matches!(it, Request::Evidence(it) if it.query() == query);
-        let found = self.0.iter().find(|(request, _)| asks_it(request));
-        let reply: &Result<Received, _> = &found.ok_or_else(|| Failure::new("not looked up"))?.1;
-        T::of(reply.clone())
-    }
+/// The reply to one of a round's lookups.
+pub(super) fn reply_to<T: Expected>(query: &Query, looked: &[Exchange]) -> Result<T, Failure> {
+    let asks_it = |it: &Request| matches!(it, Request::Evidence(it) if it.query() == query);
+    let found = looked.iter().find(|(request, _)| asks_it(request));
+    T::of(found.ok_or_else(|| Failure::new("not looked up"))?.1.clone())
 }
 
 pub(super) fn queries(asks: &[Ask]) -> Vec<Query> {
@@ -61,7 +52,7 @@ impl Inquiry {
     pub(super) fn serve(
         &self,
         asks: Vec<Ask>,
-        looked: &Looked,
+        looked: &[Exchange],
         mut room: usize,
         may_read_plan: bool,
     ) -> Vec<Served> {
@@ -87,7 +78,7 @@ impl Inquiry {
     fn fill(
         &self,
         served: &mut Served,
-        looked: &Looked,
+        looked: &[Exchange],
         may_read_plan: bool,
     ) -> Result<(), Failure> {
         let wanted = served.ask.wanted.clone();
@@ -101,13 +92,13 @@ impl Inquiry {
         for query in &queries {
             match query {
                 Query::Read(_) => {
-                    let Document { source, text } = looked.reply(query)?;
+                    let Document { source, text } = reply_to(query, looked)?;
                     served
                         .passages
                         .push(lines_of(&source, &self.filter.apply(&text), &wanted)?.into());
                 }
                 Query::Count(_) => {
-                    let tally: Tally = looked.reply(query)?;
+                    let tally: Tally = reply_to(query, looked)?;
                     if tally.searched == 0 {
                         return Err(Failure::new("the search covers no file"));
                     }
@@ -116,7 +107,7 @@ impl Inquiry {
                     served.places = tally.hits.iter().map(place).collect();
                 }
                 _ => {
-                    let Gathered { passages, .. } = looked.reply(query)?;
+                    let Gathered { passages, .. } = reply_to(query, looked)?;
                     served.passages.extend(passages.into_iter().map(Into::into));
                 }
             }

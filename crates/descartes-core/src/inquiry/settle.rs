@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Inquiry;
-use super::wave::{Exchange, Expected, Purpose, Wave};
+use super::wave::{Apply, Exchange, Expected, Wave};
 use crate::evidence::{Document, Origin, Passage, Query, Tally};
 use crate::ledger::{Entry, Event, State, TRIES};
 use crate::panel::{self, Ballot, Outcome, Unsettled};
@@ -35,15 +35,14 @@ impl Inquiry {
         }
         let verdicts = waiting.into_iter().flatten().filter(|answer| answer.status.is_verdict());
         let citations = verdicts.map(|it| &it.citations[..]).chain(others);
-        let needs = citations.flat_map(verify::needs).collect();
-        Some(self.fetch(Purpose::Verify, needs))
+        Some(self.fetch(citations.flat_map(verify::needs).collect(), Self::apply_verify))
     }
 
-    pub(super) fn fetch(&mut self, purpose: Purpose, needs: BTreeSet<Need>) -> Wave {
-        Wave::new(purpose, needs.into_iter().map(|need| self.lookup(need.into())).collect())
+    pub(super) fn fetch(&mut self, needs: BTreeSet<Need>, apply: Apply) -> Wave {
+        self.look_up(needs.into_iter().map(Query::from), apply)
     }
 
-    pub(super) fn apply_verify(&mut self, exchanges: Vec<Exchange>) {
+    fn apply_verify(&mut self, exchanges: Vec<Exchange>) {
         let fetched = self.fetched(exchanges);
         self.verify_remarks(&fetched);
         self.verify_definitions(&fetched);
@@ -115,14 +114,14 @@ impl Inquiry {
                 trail.tries += 1;
                 self.ledger.apply(id, Event::Split(sides));
             }
-            Outcome::Failed(causes) => self.judging_failed(id, &causes),
+            Outcome::Failed(causes) => self.fail_doubt(id, format!("Judging failed: {causes}")),
             Outcome::Skipped => {
                 trail.tries = trail.tries.saturating_add(1);
                 trail.feedback = Some("The last reply did not answer this doubt.".into());
                 if trail.tries < TRIES {
                     self.ledger.apply(id, Event::Queued);
                 } else {
-                    self.judging_failed(id, "the replies left this doubt out");
+                    self.fail_doubt(id, "Judging failed: the replies left this doubt out".into());
                 }
             }
             Outcome::Unsettled(unsettled) => self.try_again_or_close(id, unsettled, is_early),
@@ -143,8 +142,8 @@ impl Inquiry {
         self.ledger.apply(id, Event::Verified(finding));
     }
 
-    fn judging_failed(&mut self, id: DoubtId, cause: &str) {
-        let why = format!("Judging failed: {cause}");
+    /// Leaves a doubt open for a failed request, so that a retry takes it up again.
+    pub(super) fn fail_doubt(&mut self, id: DoubtId, why: String) {
         self.warn(why.clone());
         self.ledger.apply(id, Event::Failed(why));
     }

@@ -5,22 +5,24 @@ use crate::ledger::{Entry, Event};
 use crate::{Audience, Stop};
 
 #[derive(Clone, Debug)]
-pub(super) enum Halt {
-    Converged,
-    Ceiling,
-    Budget,
-    /// What could not be done, and why.
-    Failed(String),
-    /// Which answers the plan does not follow, and why.
-    Unrevised(String),
-    NoModel,
+pub(super) struct Halt {
+    /// `None` for a run that has no model.
+    pub(super) stop: Option<Stop>,
+    /// What could not be done, or which answers the plan does not follow, and why.
+    pub(super) cause: String,
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Self { stop: Some(stop), cause: String::new() }
+    }
 }
 
 impl Inquiry {
     /// Stops the run unless another pass is due. Returns whether it did.
     pub(super) fn stop_if_due(&mut self) -> bool {
         self.halt = self.reason_to_halt();
-        if matches!(self.halt, Some(Halt::Converged | Halt::Ceiling | Halt::Budget)) {
+        if matches!(self.stop(), Some(Stop::Converged | Stop::Ceiling | Stop::Budget)) {
             for id in self.ledger.ids_where(Entry::owes_correction) {
                 self.ledger.apply(id, Event::Abandoned("the run stopped first".into()));
             }
@@ -33,22 +35,24 @@ impl Inquiry {
 
     fn reason_to_halt(&self) -> Option<Halt> {
         if self.brief.audience == Audience::Nobody {
-            return Some(Halt::NoModel);
+            return Some(Halt { stop: None, cause: String::new() });
         }
         let (now, made) = (self.version(), self.passes.made);
         let at_ceiling = made >= self.brief.max_passes;
-        let Some(read) = self.passes.read else { return at_ceiling.then_some(Halt::Ceiling) };
+        let Some(read) = self.passes.read else { return at_ceiling.then(|| Stop::Ceiling.into()) };
         let is_new =
             |entry: &Entry| entry.is_unread() || (entry.pass >= made && entry.earns_pass());
 
         if now.decisions > read.decisions && !at_ceiling {
             None
         } else if self.is_over_budget() {
-            Some(Halt::Budget)
+            Some(Stop::Budget.into())
         } else if now.edits > read.edits || self.ledger.iter().any(is_new) {
-            at_ceiling.then_some(Halt::Ceiling)
+            at_ceiling.then(|| Stop::Ceiling.into())
+        } else if let Some(cause) = self.unfollowed_answers() {
+            Some(Halt { stop: Some(Stop::Unrevised), cause })
         } else {
-            Some(self.unfollowed_answers().map_or(Halt::Converged, Halt::Unrevised))
+            Some(Stop::Converged.into())
         }
     }
 
@@ -69,14 +73,11 @@ impl Inquiry {
         })
     }
 
+    pub(super) fn fail(&mut self, cause: String) {
+        self.halt = Some(Halt { stop: Some(Stop::Failed), cause });
+    }
+
     pub(super) fn stop(&self) -> Option<Stop> {
-        match self.halt.as_ref()? {
-            Halt::Converged => Some(Stop::Converged),
-            Halt::Ceiling => Some(Stop::Ceiling),
-            Halt::Budget => Some(Stop::Budget),
-            Halt::Failed(_) => Some(Stop::Failed),
-            Halt::Unrevised(_) => Some(Stop::Unrevised),
-            Halt::NoModel => None,
-        }
+        self.halt.as_ref()?.stop
     }
 }

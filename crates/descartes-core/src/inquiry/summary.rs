@@ -3,54 +3,51 @@
 use super::{Halt, Inquiry};
 use crate::ledger::{Raiser, State};
 use crate::text::counted;
-use crate::{Coverage, Status};
+use crate::{Coverage, Status, Stop};
 
 const FLOOR_ONLY: &str = "the run holds only the reference check and template questions";
 
 impl Inquiry {
     pub(super) fn summary(&self, coverage: &Coverage) -> String {
-        let passes = counted(self.passes.made as usize, "pass");
-        let outcome = match &self.halt {
-            None if self.passes.has_heard_model => {
-                format!("The run is not finished, after {passes}.")
-            }
-            None => format!("No model has doubted the plan yet, so {FLOOR_ONLY}."),
-            Some(Halt::NoModel) => format!("No model is configured, so {FLOOR_ONLY}."),
-            Some(Halt::Failed(cause)) => {
-                let floor = if self.passes.has_heard_model {
-                    String::new()
-                } else {
-                    format!("Until then {FLOOR_ONLY}.")
-                };
-                format!("{}. `step` tries again. {floor}", cause.trim_end_matches('.'))
-            }
-            Some(Halt::Unrevised(cause)) => cause.clone(),
-            Some(Halt::Converged) => format!("Converged in {passes}."),
-            Some(Halt::Ceiling) => {
-                format!("Stopped at the ceiling of {passes}, before a pass found nothing new.")
-            }
-            Some(Halt::Budget) => {
-                let left = self
-                    .ledger
-                    .iter()
-                    .filter(|entry| matches!(entry.state, State::Unexamined))
-                    .count();
-                format!(
-                    "The budget of {} left {left} unexamined.",
-                    counted(self.brief.budget as usize, "doubt")
-                )
-            }
-        };
-        let mut sentences = vec![outcome.trim_end().to_owned()];
+        let mut sentences = vec![self.outcome().trim_end().to_owned()];
         sentences.extend(self.tally());
         if self.passes.made > 0 {
             sentences.extend(coverage.shortfall());
         }
         let has_receipt = coverage.by_part.iter().any(|part| !part.account.receipts.is_empty());
-        if matches!(self.halt, Some(Halt::Converged)) && !has_receipt && !self.was_judged() {
+        if self.stop() == Some(Stop::Converged) && !has_receipt && !self.was_judged() {
             sentences.push("Nothing was judged against evidence.".into());
         }
         sentences.join(" ")
+    }
+
+    fn outcome(&self) -> String {
+        let passes = counted(self.passes.made as usize, "pass");
+        let has_heard_model = self.passes.has_heard_model;
+        let Some(Halt { stop, cause }) = &self.halt else {
+            return if has_heard_model {
+                format!("The run is not finished, after {passes}.")
+            } else {
+                format!("No model has doubted the plan yet, so {FLOOR_ONLY}.")
+            };
+        };
+        match stop {
+            None => format!("No model is configured, so {FLOOR_ONLY}."),
+            Some(Stop::Failed) => {
+                let failed = format!("{}. `step` tries again.", cause.trim_end_matches('.'));
+                if has_heard_model { failed } else { format!("{failed} Until then {FLOOR_ONLY}.") }
+            }
+            Some(Stop::Unrevised) => cause.clone(),
+            Some(Stop::Converged) => format!("Converged in {passes}."),
+            Some(Stop::Ceiling) => {
+                format!("Stopped at the ceiling of {passes}, before a pass found nothing new.")
+            }
+            Some(Stop::Budget) => {
+                let budget = counted(self.brief.budget as usize, "doubt");
+                let left = self.ledger.iter().filter(|it| matches!(it.state, State::Unexamined));
+                format!("The budget of {budget} left {} unexamined.", left.count())
+            }
+        }
     }
 
     fn was_judged(&self) -> bool {

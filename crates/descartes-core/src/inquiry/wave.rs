@@ -1,60 +1,35 @@
 //! A set of requests whose replies are applied together, in request order.
 
-use super::rounds::Rounds;
+use super::Inquiry;
 use crate::evidence::{Document, Gathered, Query, Reference, Related, Tally};
 use crate::proposal::{DraftReply, JudgeReply, PruneReply, RaiseReply, ReviseReply};
 use crate::task::Decoded;
-use crate::{DoubtId, Failure, Memo, Reply, ReplyError, Request, RequestId, Task};
-
-/// What a wave is for.
-#[derive(Clone, Debug)]
-pub(super) enum Purpose {
-    Survey,
-    Draft,
-    Check,
-    Related,
-    /// What readers are to be shown.
-    Look(Rounds),
-    /// Their raise or judge tasks.
-    Round(Rounds),
-    Prune,
-    /// The doubt that each lookup serves.
-    Gather(Vec<DoubtId>),
-    Verify,
-    /// The doubts whose memos are asked for.
-    Recall(Vec<DoubtId>),
-    Remind,
-    Carry,
-    Restore,
-    Revise,
-}
+use crate::{Failure, Memo, Reply, ReplyError, Request, RequestId};
 
 /// A reply that fits its request.
 #[derive(Clone, Debug)]
 pub(super) enum Received {
     Model(Decoded),
-    Checked(Vec<Reference>),
-    Gathered(Gathered),
-    Read(Document),
-    Counted(Tally),
-    Recalled(Vec<Memo>),
-    Related(Related),
+    Evidence(Reply),
 }
 
 pub(super) type Exchange = (Request, Result<Received, Failure>);
 
+/// What a step does with its replies, once all are in.
+pub(super) type Apply = fn(&mut Inquiry, Vec<Exchange>);
+
 #[derive(Clone, Debug)]
 pub(super) struct Wave {
-    pub(super) purpose: Purpose,
     /// With consecutive ids.
     requests: Vec<Request>,
     replies: Vec<Option<Result<Received, Failure>>>,
     unanswered: usize,
+    apply: Apply,
 }
 
 impl Wave {
-    pub(super) fn new(purpose: Purpose, requests: Vec<Request>) -> Self {
-        Self { purpose, replies: vec![None; requests.len()], unanswered: requests.len(), requests }
+    pub(super) fn new(requests: Vec<Request>, apply: Apply) -> Self {
+        Self { replies: vec![None; requests.len()], unanswered: requests.len(), requests, apply }
     }
 
     pub(super) fn pending(&self) -> impl Iterator<Item = &Request> {
@@ -81,28 +56,30 @@ impl Wave {
         self.replies[index] = Some(match (&self.requests[index], reply) {
             (_, Reply::Failed(failure)) => Err(failure.clone()),
             (Request::Model(task), Reply::Model(text)) => Ok(Received::Model(task.decode(text)?)),
-            (Request::Model(_), _) => return Err(ReplyError::WrongKind(id)),
-            (Request::Evidence(lookup), reply) => Ok(match (lookup.query(), reply.clone()) {
-                (Query::Check(_), Reply::Checked(references)) => Received::Checked(references),
-                (Query::Gather(_) | Query::NamedCode { .. }, Reply::Gathered(gathered)) => {
-                    Received::Gathered(gathered)
-                }
-                (Query::Read(_), Reply::Read(document)) => Received::Read(document),
-                (Query::Count(_), Reply::Counted(tally)) => Received::Counted(tally),
-                (
-                    Query::Recall(_) | Query::Decisions | Query::Findings(_),
-                    Reply::Recalled(memos),
-                ) => Received::Recalled(memos),
-                (Query::Related(_), Reply::Related(related)) => Received::Related(related),
-                _ => return Err(ReplyError::WrongKind(id)),
-            }),
+            (Request::Evidence(lookup), _) if answers(reply, lookup.query()) => {
+                Ok(Received::Evidence(reply.clone()))
+            }
+            _ => return Err(ReplyError::WrongKind(id)),
         });
         self.unanswered -= 1;
         Ok(())
     }
 
-    pub(super) fn into_exchanges(self) -> (Purpose, Vec<Exchange>) {
-        (self.purpose, self.requests.into_iter().zip(self.replies.into_iter().flatten()).collect())
+    pub(super) fn into_exchanges(self) -> (Apply, Vec<Exchange>) {
+        (self.apply, self.requests.into_iter().zip(self.replies.into_iter().flatten()).collect())
+    }
+}
+
+fn answers(reply: &Reply, query: &Query) -> bool {
+    match query {
+        Query::Check(_) => matches!(reply, Reply::Checked(_)),
+        Query::Gather(_) | Query::NamedCode { .. } => matches!(reply, Reply::Gathered(_)),
+        Query::Read(_) => matches!(reply, Reply::Read(_)),
+        Query::Count(_) => matches!(reply, Reply::Counted(_)),
+        Query::Recall(_) | Query::Decisions | Query::Findings(_) => {
+            matches!(reply, Reply::Recalled(_))
+        }
+        Query::Related(_) => matches!(reply, Reply::Related(_)),
     }
 }
 
@@ -133,12 +110,12 @@ expected! { it:
     PruneReply = Received::Model(Decoded::Prune(it)),
     JudgeReply = Received::Model(Decoded::Judge(it)),
     ReviseReply = Received::Model(Decoded::Revise(it)),
-    Vec<Reference> = Received::Checked(it),
-    Gathered = Received::Gathered(it),
-    Document = Received::Read(it),
-    Tally = Received::Counted(it),
-    Vec<Memo> = Received::Recalled(it),
-    Related = Received::Related(it),
+    Vec<Reference> = Received::Evidence(Reply::Checked(it)),
+    Gathered = Received::Evidence(Reply::Gathered(it)),
+    Document = Received::Evidence(Reply::Read(it)),
+    Tally = Received::Evidence(Reply::Counted(it)),
+    Vec<Memo> = Received::Evidence(Reply::Recalled(it)),
+    Related = Received::Evidence(Reply::Related(it)),
 }
 
 /// The replies to a wave of like requests.
@@ -148,12 +125,7 @@ pub(super) fn replies<T: Expected>(
     exchanges.into_iter().map(|(_, reply)| T::of(reply))
 }
 
-/// A wave's tasks, each with its reply.
-pub(super) fn tasks<T: Expected>(
-    exchanges: Vec<Exchange>,
-) -> impl Iterator<Item = (Task, Result<T, Failure>)> {
-    exchanges.into_iter().filter_map(|(request, reply)| match request {
-        Request::Model(task) => Some((task, T::of(reply))),
-        Request::Evidence(_) => None,
-    })
+/// The reply to a wave of one request.
+pub(super) fn reply<T: Expected>(exchanges: Vec<Exchange>) -> Result<T, Failure> {
+    replies(exchanges).next().expect("the step asked for one thing")
 }

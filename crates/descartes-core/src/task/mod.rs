@@ -195,7 +195,11 @@ impl Task {
             }
             Body::Prune { .. } => {
                 let reply: PruneReply = proposal::decode(reply, &["drop"])?;
-                check_ids("drop", reply.drop.iter().map(|drop| Some(drop.id)), self.doubt_ids())?;
+                check_ids(
+                    "drop",
+                    reply.drop.iter().map(|drop| Some(drop.id)),
+                    self.body.doubt_ids(),
+                )?;
                 Decoded::Prune(reply)
             }
             Body::Judge(_) => {
@@ -205,7 +209,7 @@ impl Task {
                 }
                 self.check_need(&reply.need, reply.answers.as_deref())?;
                 let ids = reply.answers.iter().flatten().map(|answer| answer.id);
-                check_ids("answers", ids, self.doubt_ids())?;
+                check_ids("answers", ids, self.body.doubt_ids())?;
                 Decoded::Judge(reply)
             }
             Body::Revise { .. } => {
@@ -213,7 +217,11 @@ impl Task {
                 if reply.edits.is_none() && reply.already.is_empty() && reply.exists.is_empty() {
                     return Err(ReplyError::malformed("reply", "missing field `edits`"));
                 }
-                check_ids("already", reply.already.iter().map(|it| Some(it.id)), self.doubt_ids())?;
+                check_ids(
+                    "already",
+                    reply.already.iter().map(|it| Some(it.id)),
+                    self.body.doubt_ids(),
+                )?;
                 Decoded::Revise(reply)
             }
         })
@@ -227,10 +235,6 @@ impl Task {
         let problem = "no round is left to ask in; do the task from what you have, and leave this \
                        empty. What you could not check is a doubt with no answer, or UNKNOWN";
         Err(ReplyError::malformed("reply.need", problem))
-    }
-
-    pub(crate) fn doubt_ids(&self) -> Vec<DoubtId> {
-        self.body.doubt_ids()
     }
 }
 
