@@ -165,6 +165,10 @@ impl Brief {
         }
     }
 
+    pub(crate) fn has_model(&self) -> bool {
+        self.audience != Audience::Nobody
+    }
+
     pub(crate) fn is_for_agent(&self) -> bool {
         self.audience == Audience::Agent
     }

@@ -59,12 +59,6 @@ impl Status {
 
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Confirmed => "CONFIRMED",
-            Self::Refuted => "REFUTED",
-            Self::Unknown => "UNKNOWN",
-            Self::NeedsHuman => "NEEDS_HUMAN",
-            Self::Answered => "ANSWERED",
-        })
+        self.serialize(f)
     }
 }

@@ -95,13 +95,10 @@ pub(crate) fn vote(
     let (mut findings, mut rejections, mut said) = (Vec::new(), Vec::new(), None);
     for (_, answer, checked) in cast {
         match checked {
-            Checked::Verified(finding) => findings.push(finding),
-            Checked::Rejected(reasons) => {
+            Ok(finding) => findings.push(finding),
+            Err(reasons) => {
                 said.get_or_insert_with(|| unverified(answer, &reasons));
                 rejections.extend(reasons);
-            }
-            Checked::NoVerdict => {
-                _ = said.get_or_insert_with(|| answer.resolution.trim().to_owned())
             }
         }
     }
@@ -121,22 +118,17 @@ pub(crate) fn vote(
 }
 
 fn side((seat, answer, checked): &(usize, &Answer, Checked), brief: &Brief) -> Side {
-    let receipts = match checked {
-        Checked::Verified(finding) => finding.receipts().to_vec(),
-        Checked::Rejected(_) | Checked::NoVerdict => Vec::new(),
-    };
     Side {
         member: brief.seat_name(*seat).to_owned(),
         said: answer.status.status(),
         resolution: answer.resolution.clone(),
-        receipts,
+        receipts: checked.as_ref().map(Finding::receipts).unwrap_or_default().to_vec(),
     }
 }
 
+/// What an answer said, and why its verdict did not stand if it gave one.
 fn unverified(answer: &Answer, reasons: &[Rejection]) -> String {
-    let reason = reasons.first().map(ToString::to_string).unwrap_or_default();
     let (status, resolution) = (answer.status.status(), answer.resolution.trim());
-    format!("A model said {status} without a receipt ({reason}). {resolution}")
-        .trim_end()
-        .to_owned()
+    let Some(reason) = reasons.first() else { return resolution.to_owned() };
+    format!("A model said {status} without a receipt ({reason}). {resolution}").trim_end().into()
 }

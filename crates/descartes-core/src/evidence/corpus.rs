@@ -77,14 +77,12 @@ impl Evidence for Corpus {
         // A rare word says more than a common one.
         let rarity = |term: &String| 1_000_000 / u64::from(windows_with[term].isqrt());
         matches.sort_by_cached_key(|(_, shared)| u64::MAX - shared.iter().map(rarity).sum::<u64>());
-        Ok(Gathered {
-            passages: matches.into_iter().take(topic.limit).map(|(window, _)| window).collect(),
-            searched: Vec::from_iter(
-                (topic.realm == Realm::Code && !self.texts.is_empty())
-                    .then(|| format!("the texts given ({})", self.texts.len())),
-            ),
-            warnings: Vec::new(),
-        })
+        let passages = matches.into_iter().take(topic.limit).map(|(window, _)| window).collect();
+        let mut gathered = Gathered { passages, ..Gathered::default() };
+        if topic.realm == Realm::Code && !self.texts.is_empty() {
+            gathered.searched.push(format!("the texts given ({})", self.texts.len()));
+        }
+        Ok(gathered)
     }
 
     fn read(&self, source: &str) -> Result<Document, Failure> {

@@ -24,16 +24,15 @@ use crate::{Failure, Memo, RequestId};
 ///
 /// A plan is no evidence for itself, so a source passes each text through the [`PlanFilter`] that it
 /// is given before it searches or quotes it.
+#[expect(unused_variables, reason = "the defaults name what an implementation is given")]
 pub trait Evidence {
     /// Looks up the paths and names that `plan` mentions. The default checks nothing.
     fn check(&self, plan: &str, filter: &PlanFilter) -> Result<Vec<Reference>, Failure> {
-        let _ = (plan, filter);
         Ok(Vec::new())
     }
 
     /// Finds the files that `plan` never mentions and probably has to change. The default finds none.
     fn related(&self, plan: &str, filter: &PlanFilter) -> Result<Related, Failure> {
-        let _ = (plan, filter);
         Ok(Related::default())
     }
 
@@ -45,7 +44,6 @@ pub trait Evidence {
         most_bytes: usize,
         filter: &PlanFilter,
     ) -> Result<Gathered, Failure> {
-        let _ = (plan, most_bytes, filter);
         Ok(Gathered::default())
     }
 
@@ -61,7 +59,6 @@ pub trait Evidence {
 
     /// The stored memos that have these keys. The default remembers nothing.
     fn recall(&self, keys: &[String]) -> Result<Vec<Memo>, Failure> {
-        let _ = keys;
         Ok(Vec::new())
     }
 
@@ -73,7 +70,6 @@ pub trait Evidence {
     /// The stored memos, other than decisions, that [bear on](Memo::bearing_on) `plan`. Returning
     /// others too does no harm. The default has none, so a run carries nothing over from memory.
     fn findings(&self, plan: &str) -> Result<Vec<Memo>, Failure> {
-        let _ = plan;
         Ok(Vec::new())
     }
 }

@@ -41,7 +41,9 @@ impl PlanFilter {
             // A plan inside a JSON document, such as a transcript, has its line breaks escaped.
             let escaped =
                 squeeze(serde_json::Value::from(plan.trim()).to_string().trim_matches('"'));
-            self.versions.extend((escaped != whole).then_some(escaped));
+            if escaped != whole {
+                self.versions.push(escaped);
+            }
             self.versions.push(whole);
         }
     }

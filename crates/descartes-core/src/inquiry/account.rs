@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Inquiry;
-use super::rounds::{Errand, Heard};
+use super::rounds::Reader;
 use super::wave::Wave;
 use crate::ledger::{Entry, Event, Item, Place, Raiser, State, Statement, Subject, Target};
 use crate::plan::Span;
@@ -133,12 +133,13 @@ impl Inquiry {
         }
         let lead = self.lead_seat();
         let readers = self.readers_of(self.account_task(), lead..lead + 1);
-        self.begin_rounds(Errand::Account, readers)
+        self.begin_rounds(readers, ROUNDS, Self::apply_account)
     }
 
-    pub(super) fn apply_account(&mut self, heard: Vec<Heard<RaiseReply>>) {
-        for Heard { said, failure, .. } in heard {
-            if let Some(reply) = said {
+    fn apply_account(&mut self, readers: Vec<Reader>) {
+        for reader in readers {
+            let failure = reader.failure().cloned();
+            if let Some(reply) = reader.into_reply() {
                 self.take_raise(reply, self.passes.made);
             }
             if let Some(failure) = failure {
@@ -225,7 +226,7 @@ fn subject_of_gap(item: &Item) -> Subject {
             format!("`{}` needs no change.", file.path),
         ),
     };
-    let mut subject = Subject::new(Operator::Assumption, Kind::Code, doubt, claim);
+    let mut subject = Subject::new(Operator::Assumption, Kind::Code, &doubt, &claim);
     subject.impact = Some(Impact::Medium);
     subject.place = Place { item: Some(item.id), ..Place::at(item.span()) };
     subject

@@ -9,10 +9,10 @@ use super::{Inquiry, recall};
 use crate::ledger::{Event, Occasion, Raiser, State, Subject};
 use crate::memo::{GivenPlan, Memo};
 use crate::plan::Mark;
-use crate::proposal::{Doubt, Filled};
+use crate::proposal::Doubt;
 use crate::task::Remembered;
 use crate::text::{self, normalise};
-use crate::{Audience, DoubtId, Kind, Operator, Status, floor, limits, verify};
+use crate::{DoubtId, Kind, Operator, Status, floor, limits, verify};
 
 /// Each costs a read or a search before the first pass can start.
 const MOST_VERIFIED: usize = 32;
@@ -75,23 +75,22 @@ impl Inquiry {
     }
 
     /// The block's `OPEN` lines, less those that the program would ask again for itself.
-    fn open_lines<'a>(&self, plan: &GivenPlan<'a>) -> Vec<&'a str> {
-        let mut lines: Vec<_> = plan.open_lines().collect();
-        if !lines.is_empty() {
-            let templates: Vec<_> = floor::questions(plan.body(), limits::QUESTIONS);
-            let is_template = |line| templates.iter().any(|it| Mark::Open(line).says(&it.text()));
-            let missing: BTreeSet<_> =
-                self.names.missing.values().map(|it| &*it.reference).collect();
-            let is_for_check = |name: &str| {
-                missing.contains(name)
-                    || self.names.sound.contains(name)
-                    || !self.plan.body().contains(name)
-            };
-            lines.retain(|line| {
-                !name_asked_about(line).is_some_and(is_for_check) && !is_template(line)
-            });
+    fn open_lines<'a>(&self, given: &GivenPlan<'a>) -> Vec<&'a str> {
+        if given.open.is_empty() {
+            return Vec::new();
         }
-        lines
+        let (body, names) = (given.plan.body(), &self.names);
+        let templates = templates::questions(body, limits::QUESTIONS);
+        let templates: Vec<_> = templates.iter().map(|it| Mark::gist(&it.text())).collect();
+        let missing: BTreeSet<_> = names.missing.values().map(|it| &*it.reference).collect();
+        let is_for_check = |name: &str| {
+            missing.contains(name) || names.sound.contains(name) || !self.plan.body().contains(name)
+        };
+        let is_asked_anyway = |line: &str| {
+            name_asked_about(line).is_some_and(is_for_check)
+                || templates.contains(&Mark::gist(line))
+        };
+        given.open.iter().copied().filter(|line| !is_asked_anyway(line)).collect()
     }
 
     pub(super) fn has_yet_to_carry(&self) -> bool {
@@ -100,7 +99,7 @@ impl Inquiry {
 
     /// The first reader has its say first, so that what it raises again is raised only once.
     pub(super) fn ask_carry(&mut self) -> Option<Wave> {
-        let has_been_read = self.passes.made > 0 || self.brief.audience == Audience::Nobody;
+        let has_been_read = self.passes.made > 0 || !self.brief.has_model();
         (self.has_yet_to_carry() && has_been_read).then(|| Wave::new(Vec::new(), Self::apply_carry))
     }
 
@@ -110,7 +109,7 @@ impl Inquiry {
         let plan = GivenPlan::new(&given);
         let mut ids = self.carry_memos(&plan);
         self.carry_open_lines(&plan, &mut ids);
-        if self.brief.audience == Audience::Nobody {
+        if !self.brief.has_model() {
             ids.into_iter()
                 .for_each(|id| self.ledger.apply(id, Event::Unsettled { is_for_user: true }));
         } else {
@@ -157,15 +156,11 @@ impl Inquiry {
         let mut asked: BTreeSet<_> = asked.map(|entry| Mark::gist(&entry.subject.doubt)).collect();
         for line in self.open_lines(plan).into_iter().filter(|line| asked.insert(Mark::gist(line)))
         {
-            let decided = self.decisions().find(|(memo, _)| Mark::Open(line).says(&memo.doubt));
+            let gist = Mark::gist(line);
+            let decided = self.decisions().find(|(memo, _)| Mark::gist(&memo.doubt) == gist);
             let doubt = decided.map(|(memo, _)| memo.raised()).unwrap_or_else(|| Doubt {
                 why: Some("An earlier run left this open.".into()),
-                ..Doubt::new(
-                    Operator::Assumption,
-                    Kind::User,
-                    Filled(line.into()),
-                    Filled(line.into()),
-                )
+                ..Doubt::new(Operator::Assumption, Kind::User, line, line)
             });
             carried.push(self.carry(doubt));
         }
@@ -180,15 +175,10 @@ impl Inquiry {
     fn carry_checks(&mut self, plan: &GivenPlan<'_>) {
         let known = self.ledger.iter().filter(|it| it.got_past_pruning());
         let mut known: BTreeSet<_> = known.map(|entry| Mark::gist(&entry.subject.claim)).collect();
-        for mark in plan.marks() {
-            if let Mark::Check(claim) = *mark
-                && known.insert(Mark::gist(claim))
-            {
-                let subject =
-                    Subject::new(Operator::Falsify, Kind::Test, claim.into(), claim.into());
-                let id = self.ledger.add(Raiser::Model, subject, 1, State::Deferred);
-                self.ledger.take_claim(id);
-            }
+        for &claim in plan.checks.iter().filter(|claim| known.insert(Mark::gist(claim))) {
+            let subject = Subject::new(Operator::Falsify, Kind::Test, claim, claim);
+            let id = self.ledger.add(Raiser::Model, subject, 1, State::Deferred);
+            self.ledger.take_claim(id);
         }
     }
 }

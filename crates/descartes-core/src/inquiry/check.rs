@@ -9,7 +9,7 @@ use super::wave::{self, Exchange, Wave};
 use crate::evidence::{Presence, Query, Reference};
 use crate::ledger::{Correction, Event, Open, Place, Raiser, State, Subject};
 use crate::verify::Finding;
-use crate::{Audience, DoubtId, Impact, Kind, Operator, floor, limits};
+use crate::{DoubtId, Impact, Kind, Operator, floor, limits};
 
 /// With a model on its way, the template questions are only a stopgap.
 const STOPGAP_QUESTIONS: usize = 3;
@@ -38,11 +38,11 @@ pub(super) fn claim_that_exists(name: &str) -> String {
 impl Inquiry {
     /// Enters the questions that stand until a model has raised its own.
     pub(super) fn lay_floor(&mut self) {
-        let has_model = self.brief.audience != Audience::Nobody;
+        let has_model = self.brief.has_model();
         let limit = if has_model { STOPGAP_QUESTIONS } else { limits::QUESTIONS };
         for question in floor::questions(self.plan.body(), limit) {
             let doubt = question.text();
-            let mut subject = Subject::new(question.operator, Kind::User, doubt, question.step);
+            let mut subject = Subject::new(question.operator, Kind::User, &doubt, &question.step);
             subject.place = Place::at(Some(self.plan.span(question.offset..question.offset)));
             subject.why = Some(question.operator.applies().to_owned());
             let state =
@@ -102,7 +102,7 @@ impl Inquiry {
     fn enter_missing(&mut self, reference: &Reference, finding: Finding) -> DoubtId {
         let name = &reference.reference;
         let (doubt, claim) = (format!("Does `{name}` exist?"), claim_that_exists(name));
-        let mut subject = Subject::new(Operator::Assumption, Kind::Code, doubt, claim);
+        let mut subject = Subject::new(Operator::Assumption, Kind::Code, &doubt, &claim);
         subject.impact = Some(Impact::High);
         subject.place = Place::at(self.plan.span_of_line(reference.line));
         subject.recommend = reference.suggestion.as_ref().map(|real| format!("Use `{real}`."));

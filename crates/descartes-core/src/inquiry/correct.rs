@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Inquiry;
 use super::edits::Change;
-use crate::ledger::{Correction, Entry, Event, Raiser, TRIES, is_telling};
+use crate::ledger::{Correction, Entry, Event, TRIES, is_telling};
 use crate::plan::{Applied, Plan, Span};
 use crate::proposal::{Edit, ReviseReply};
 use crate::task::CorrectionItem;
@@ -156,15 +156,13 @@ impl Inquiry {
 
     fn weigh_try(&mut self, id: DoubtId, attempt: Try) -> Result<(), String> {
         let entry = &self.ledger[id];
-        let is_missing_name =
-            matches!(entry.raiser, Raiser::Check(_)) && entry.decision().is_none();
         match attempt {
             Try { fault: Some(fault), .. } => Err(fault),
             Try { has_edit: true, .. } if entry.trail.is_reached => {
                 self.ledger.trail_mut(id).already = None;
                 Ok(())
             }
-            Try { already: Some(_), .. } if is_missing_name => {
+            Try { already: Some(_), .. } if entry.is_missing_name() => {
                 Err("`already` cannot answer a missing name: correct it, or say that the plan creates it".into())
             }
             Try { already: Some(_), .. } if entry.trail.reopenings >= TRIES => {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Inquiry;
 use super::overturn::is_vouched_for;
-use crate::ledger::{Event, Raiser, State};
+use crate::ledger::{Event, State};
 use crate::{Decision, DecisionError};
 
 impl Inquiry {
@@ -34,9 +34,7 @@ impl Inquiry {
         let id = decision.id;
         let entry = self.ledger.get(id).ok_or(DecisionError::Unknown(id))?;
         // The user may know of a name that no search finds, and need not wait to be asked.
-        let is_missing_name = matches!(entry.raiser, Raiser::Check(_))
-            && entry.decision().is_none()
-            && entry.owes_correction();
+        let is_missing_name = entry.is_missing_name() && entry.owes_correction();
         match (entry.status(), &entry.state) {
             (Some(status), _)
                 if !status.is_open() && entry.unfollowed().is_none() && !is_missing_name =>

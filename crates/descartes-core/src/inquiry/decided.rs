@@ -10,13 +10,8 @@ use super::check::name_asked_about;
 use super::overturn::IT_EXISTS;
 use crate::ledger::{Correction, Entry, Occasion, Raiser};
 use crate::memo::{GivenPlan, Memo, PastDecision};
-use crate::plan::Mark;
 use crate::verify::Finding;
-use crate::{Audience, Decision, DoubtId};
-
-fn mark(memo: &Memo) -> Mark<'_> {
-    Mark::Decided { question: &memo.doubt, answer: &memo.resolution }
-}
+use crate::{Decision, DoubtId};
 
 impl Inquiry {
     pub(super) fn decisions(&self) -> impl Iterator<Item = (&Memo, &PastDecision)> {
@@ -45,7 +40,7 @@ impl Inquiry {
             // A line in the block shows what was decided, and not that the plan follows it.
             let is_followed =
                 memo.correction.as_ref().is_some_and(|it| it.plan_after == self.first_plan);
-            let is_in_plan = is_followed && self.brief.text.contains(&mark(memo).render());
+            let is_in_plan = is_followed && self.brief.text.contains(&memo.mark().render());
             let is_unfollowed = memo.correction.is_none() && !past.accepts_risk;
             let is_its_plan = past.plans[0] == self.first_plan
                 || (is_unfollowed && past.plans[1] == self.first_plan);
@@ -66,9 +61,7 @@ impl Inquiry {
             return;
         }
         // With a model on its way, the template questions are about to go.
-        let stays = |entry: &Entry| {
-            entry.raiser != Raiser::Floor || self.brief.audience == Audience::Nobody
-        };
+        let stays = |entry: &Entry| entry.raiser != Raiser::Floor || !self.brief.has_model();
         let is_undecided = |entry: &Entry| {
             let is_untried = entry.correction() == Some(&Correction::OWED);
             entry.decision().is_none() && (entry.waits_for_user() || is_untried)
@@ -98,13 +91,9 @@ impl Inquiry {
     }
 
     /// The decisions in the incoming plan's block that the user is known to have made.
-    pub(super) fn carried_decisions(&self) -> impl Iterator<Item = Mark<'_>> {
-        self.listed_decisions().map(mark)
-    }
-
-    fn listed_decisions(&self) -> impl Iterator<Item = &Memo> {
+    pub(super) fn listed_decisions(&self) -> impl Iterator<Item = &Memo> {
         let memos = self.decisions().map(|(memo, _)| memo);
-        memos.filter(|memo| self.brief.text.contains(&mark(memo).render()))
+        memos.filter(|memo| self.brief.text.contains(&memo.mark().render()))
     }
 
     /// Every decision that the plan rests on: those of earlier runs that it lists, then this run's.

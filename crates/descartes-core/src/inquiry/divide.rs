@@ -7,7 +7,6 @@ use descartes_plan::{MOST_PARTS, Part};
 
 use super::Inquiry;
 use super::wave::{self, Exchange, Wave};
-use crate::Audience;
 use crate::evidence::{Origin, Presence, Query, Reference, Related};
 use crate::ledger::Target;
 use crate::{ItemId, text};
@@ -84,8 +83,7 @@ impl Inquiry {
     }
 
     pub(super) fn ask_related(&mut self) -> Option<Wave> {
-        let has_reader = self.brief.audience != Audience::Nobody;
-        if self.division.has_related || !self.brief.looks_around || !has_reader {
+        if self.division.has_related || !self.brief.looks_around || !self.brief.has_model() {
             return None;
         }
         let query = Query::Related(Arc::clone(self.plan.body()));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Inquiry;
-use super::rounds::{Errand, Heard, Reader};
+use super::rounds::Reader;
 use super::wave::Wave;
 use crate::evidence::Passage;
 use crate::ledger::{Entry, Event, Exhibits, Occasion, State};
@@ -15,6 +15,7 @@ use crate::task::{self, Body, Excerpt, Judge, Listed, Sight};
 use crate::{DoubtId, Kind};
 
 const DOUBTS_PER_TASK: usize = 8;
+const ROUNDS: u8 = 2;
 const MOST_KNOWN: usize = 10;
 
 impl Inquiry {
@@ -33,7 +34,7 @@ impl Inquiry {
         for body in batches.map(|batch| Arc::new(Body::Judge(self.judge_body(batch, &latest)))) {
             readers.extend((0..self.brief.seats()).map(|seat| Reader::new(seat, &body, None)));
         }
-        self.begin_rounds(Errand::Judging, readers)
+        self.begin_rounds(readers, ROUNDS, Self::apply_judge)
     }
 
     fn judge_body(&self, batch: &[(&Entry, &Exhibits)], latest: &[&Entry]) -> Judge {
@@ -73,19 +74,19 @@ impl Inquiry {
         Judge { known, evidence, evidence_left_out, doubts, sight, is_of_plan }
     }
 
-    pub(super) fn apply_judge(&mut self, heard: Vec<Heard<JudgeReply>>) {
+    fn apply_judge(&mut self, readers: Vec<Reader>) {
         let mut ballots = BTreeMap::<DoubtId, Vec<Ballot>>::new();
-        for Heard { body, said, failure, .. } in heard {
+        for reader in readers {
+            let (asked, failure) = (reader.body.doubt_ids(), reader.failure().cloned());
+            let said = reader.into_reply();
             let mut cast = said.map(|reply| self.take_judgement(reply)).unwrap_or_default();
             // A judge that failed while it still wanted to see more has confirmed nothing.
             let refutes = |it: &Ballot| it.answer().is_some_and(|it| it.status == Opinion::Refuted);
             cast.retain(|_, ballot| failure.is_none() || refutes(ballot));
             let unanswered = failure.map_or(Ballot::Blank, Ballot::Failed);
-            for id in body.doubt_ids() {
-                ballots
-                    .entry(id)
-                    .or_default()
-                    .push(cast.remove(&id).unwrap_or_else(|| unanswered.clone()));
+            for id in asked {
+                let ballot = cast.remove(&id).unwrap_or_else(|| unanswered.clone());
+                ballots.entry(id).or_default().push(ballot);
             }
         }
         for (id, ballots) in ballots {

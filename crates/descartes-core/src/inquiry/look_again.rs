@@ -1,8 +1,8 @@
 //! Evidence that arrives after some doubts were left open for want of it.
 
 use super::Inquiry;
+use crate::Kind;
 use crate::ledger::{Entry, Event, Open, Raiser, State};
-use crate::{Audience, Kind};
 
 impl Inquiry {
     /// Tells the run that the evidence has grown. Each `code` or `world` doubt that evidence left
@@ -17,7 +17,7 @@ impl Inquiry {
                 && !self.ledger.iter().any(is_repeat)
         };
         let ids = self.ledger.ids_where(lacks_evidence);
-        if ids.is_empty() || self.brief.audience == Audience::Nobody {
+        if ids.is_empty() || !self.brief.has_model() {
             return false;
         }
         for id in ids {

@@ -56,8 +56,7 @@ use crate::plan::Plan;
 use crate::proposal::Definition;
 use crate::task::Body;
 use crate::{
-    Audience, Brief, BriefError, DoubtId, Failure, Reply, ReplyError, Report, Request, RequestId,
-    Stop, Task,
+    Brief, BriefError, DoubtId, Failure, Reply, ReplyError, Report, Request, RequestId, Stop, Task,
 };
 
 /// One run of the doubt loop. It does no I/O.
@@ -126,7 +125,7 @@ impl Inquiry {
     fn idle(brief: Brief) -> Result<Self, BriefError> {
         brief.validate()?;
         let plan = Plan::new(&brief.text);
-        let needs_draft = !brief.is_plan && brief.audience != Audience::Nobody;
+        let needs_draft = !brief.is_plan && brief.has_model();
         Ok(Self {
             given: brief.text.as_str().into(),
             first_plan: plan.digest(),

@@ -3,7 +3,7 @@
 use super::Inquiry;
 use super::check::claim_that_exists;
 use crate::evidence::Reference;
-use crate::ledger::{Entry, Event, Raiser, State};
+use crate::ledger::{Entry, Event, State};
 use crate::proposal::{Definition, Doubt, Opinion};
 use crate::verify::{self, Fetched, Rejection};
 use crate::{Decision, DoubtId, LogEntry, Receipt, Report, Status, without_marked_block};
@@ -27,7 +27,7 @@ impl Inquiry {
     /// Keeps a reply's definitions for the verifier. A doubt that confirms a missing name is one too.
     pub(super) fn receive_definitions(&mut self, mut exists: Vec<Definition>, doubts: &[Doubt]) {
         for Definition { id, .. } in &exists {
-            if !self.ledger.get(*id).is_some_and(|it| matches!(it.raiser, Raiser::Check(_))) {
+            if !self.ledger.get(*id).is_some_and(|it| it.is_from_check()) {
                 self.warn(format!("`exists` names doubt {id}, which is no missing name."));
             }
         }
@@ -57,8 +57,7 @@ impl Inquiry {
 
 /// Whether the user has said that a missing name exists.
 pub(super) fn is_vouched_for(entry: &Entry) -> bool {
-    matches!(entry.raiser, Raiser::Check(_))
-        && entry.decision().is_some_and(|decision| decision.answer == IT_EXISTS)
+    entry.is_from_check() && entry.decision().is_some_and(|decision| decision.answer == IT_EXISTS)
 }
 
 impl Report {

@@ -1,11 +1,14 @@
 //! Raise: one pass over the plan.
 
 use super::Inquiry;
-use super::rounds::{Errand, Heard};
+use super::rounds::Reader;
 use super::wave::Wave;
 use crate::ledger::{Entry, Event, Occasion, Raiser, State, Subject, Weight};
 use crate::proposal::RaiseReply;
 use crate::{DoubtId, Kind, Operator, panel};
+
+/// Finding a name, reading its callers and reading what those call take three.
+const ROUNDS: u8 = 3;
 
 /// The passes so far, and what their readers saw.
 #[derive(Clone, Debug, Default)]
@@ -42,22 +45,22 @@ impl Inquiry {
         }
         self.passes.shown = self.version();
         let readers = self.readers_of(self.pass_task(), 0..self.brief.seats());
-        self.begin_rounds(Errand::Pass, readers)
+        self.begin_rounds(readers, ROUNDS, Self::apply_raise)
     }
 
-    pub(super) fn apply_raise(&mut self, heard: Vec<Heard<RaiseReply>>) {
+    fn apply_raise(&mut self, readers: Vec<Reader>) {
         let pass = self.passes.made + 1;
         // Each share of the plan needs its own majority.
-        let unread_share = heard.chunks(self.brief.seats()).find(|readers| {
-            let finished = readers.iter().filter(|reader| reader.failure.is_none());
+        let unread_share = readers.chunks(self.brief.seats()).find(|readers| {
+            let finished = readers.iter().filter(|reader| reader.failure().is_none());
             !panel::is_majority(finished.count(), &self.brief)
         });
         let causes = unread_share.map(|readers| {
-            let failures = readers.iter().filter_map(|it| Some((it.seat, it.failure.as_ref()?)));
+            let failures = readers.iter().filter_map(|it| Some((it.seat, it.failure()?)));
             panel::name_failures(failures, &self.brief)
         });
         let has_quorum = causes.is_none();
-        let replies: Vec<_> = heard.into_iter().filter_map(|reader| reader.said).collect();
+        let replies: Vec<RaiseReply> = readers.into_iter().filter_map(Reader::into_reply).collect();
         self.passes.has_account = replies.iter().any(|reply| reply.account.is_some());
         match causes {
             None => self.count_pass(),
@@ -99,8 +102,7 @@ impl Inquiry {
         let occasion = Occasion { plan: &self.plan, pass, has_account: self.passes.has_account };
         let mut ids = self.ledger.record(reply.doubts.unwrap_or_default(), None, occasion);
         for dropped in reply.dropped {
-            let subject =
-                Subject::new(Operator::Assumption, Kind::Code, dropped.doubt, String::new());
+            let subject = Subject::new(Operator::Assumption, Kind::Code, &dropped.doubt, "");
             let state = State::Pruned(super::prune::reason(dropped.why));
             self.ledger.add(Raiser::Model, subject, pass, state);
         }
@@ -117,15 +119,12 @@ impl Inquiry {
 
     /// Ends a repeat that brings only the edit already applied: its reader saw the old plan.
     fn merge_echo(&mut self, id: DoubtId) -> bool {
-        let Some(earlier) = self.ledger.examiner(&self.ledger[id].subject.claim) else {
-            return false;
-        };
-        let earlier = earlier.id;
-        let is_echo = self.edits.only_repeats(id, earlier, &self.plan);
-        if is_echo {
+        let earlier = self.ledger.examiner(&self.ledger[id].subject.claim).map(|it| it.id);
+        let echoed = earlier.filter(|&earlier| self.edits.only_repeats(id, earlier, &self.plan));
+        if let Some(earlier) = echoed {
             self.ledger.merge(id, earlier);
         }
-        is_echo
+        echoed.is_some()
     }
 }
 

@@ -38,9 +38,7 @@ impl Inquiry {
         let is_news = |entry: &Entry| {
             let is_overturned =
                 entry.decision().is_some() || entry.status() == Some(Status::Confirmed);
-            matches!(entry.raiser, Raiser::Check(_))
-                && entry.pass > self.passes.made
-                && !is_overturned
+            entry.is_from_check() && entry.pass > self.passes.made && !is_overturned
         };
         let (raised, raised_left_out) = self.reminders(|entry| !is_news(entry));
         let mut task = Raise {

@@ -1,12 +1,10 @@
 //! What a run leaves for later ones.
 
-use std::cell::OnceCell;
-
 use super::Inquiry;
 use crate::digest::Digest;
 use crate::ledger::{Correction, Entry, Open, Raiser, State, is_telling};
 use crate::memo::{self, Carry, Content, JudgedBy, Memo, PastCorrection, PastDecision, PastEdit};
-use crate::plan::Sentences;
+use crate::plan::Plan;
 use crate::proposal::Opinion;
 use crate::text::squeeze;
 use crate::verify::Finding;
@@ -17,21 +15,10 @@ const MOST_TIES: usize = 16;
 
 /// The plan as it was given, and as the run leaves it.
 struct Versions {
-    given: String,
-    /// Most runs tie each of their doubts to some text, and never need these.
-    given_sentences: OnceCell<Sentences>,
+    given: Plan,
     digest: Digest,
     squeezed: String,
     sampled_lines: Vec<Digest>,
-}
-
-impl Versions {
-    /// The sentence that says most of what a claim does.
-    fn closest_sentence(&self, claim: &str) -> Option<String> {
-        let found =
-            self.given_sentences.get_or_init(|| Sentences::of(&self.given)).closest(claim)?;
-        Some(self.given[found].to_owned()).filter(|sentence| is_telling(sentence))
-    }
 }
 
 impl Inquiry {
@@ -39,11 +26,10 @@ impl Inquiry {
     /// repository. A run whose [`Brief`](crate::Brief) has
     /// [`with_memory`](crate::Brief::with_memory) asks for them.
     pub fn memos(&self) -> Vec<Memo> {
-        let given = crate::without_marked_block(&self.given);
+        let given = Plan::new(&self.given);
         let versions = Versions {
-            given_sentences: OnceCell::new(),
             digest: self.plan.digest(),
-            sampled_lines: memo::sample_lines(&given),
+            sampled_lines: memo::sample_lines(given.body()),
             given,
             squeezed: squeeze(self.plan.body()),
         };
@@ -120,14 +106,11 @@ impl Inquiry {
 
     fn finding(&self, entry: &Entry, finding: &Finding) -> Content {
         let holds = finding.status() == Status::Confirmed;
+        let follow_ups = entry.children.iter().map(|&id| self.ledger[id].subject.as_raised());
         Content::Finding {
             said: if holds { Opinion::Confirmed } else { Opinion::Refuted },
             receipts: finding.receipts().to_vec(),
-            follow_ups: entry
-                .children
-                .iter()
-                .map(|&id| self.ledger[id].subject.as_raised())
-                .collect(),
+            follow_ups: follow_ups.collect(),
         }
     }
 
@@ -205,7 +188,9 @@ impl Inquiry {
         if is_open || (is_refuted && entry.subject.kind != Kind::Plan) {
             let mut own = entry.subject.place.texts.clone();
             if own.is_empty() && texts.is_empty() {
-                own.extend(versions.closest_sentence(&entry.subject.claim));
+                let closest = versions.given.closest_sentence(&entry.subject.claim);
+                let closest = closest.map(|span| versions.given.text(span));
+                own.extend(closest.filter(|it| is_telling(it)).map(str::to_owned));
             }
             texts.retain(|text| !own.contains(text));
             texts.splice(0..0, own);

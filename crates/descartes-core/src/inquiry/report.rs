@@ -9,8 +9,8 @@ use crate::ledger::{Entry, Open, State};
 use crate::plan::{self, Mark};
 use crate::verify::Finding;
 use crate::{
-    DoubtId, DoubtNode, Kind, Knowledge, LogEntry, Operator, Question, Report, SetAside, Status,
-    Stop, Usage, limits, words,
+    DoubtId, DoubtNode, Kind, Knowledge, LogEntry, Memo, Operator, Question, Report, SetAside,
+    Status, Stop, Usage, limits, words,
 };
 
 const FLOOR_ENGINE: &str = "template-fallback";
@@ -25,11 +25,12 @@ impl Inquiry {
         if let Some(report) = &self.as_stored {
             return Report::clone(report);
         }
-        let (doubt_log, coverage) = (self.log(), self.coverage());
-        let waiting = self.by_importance();
+        let doubt_log: Vec<_> = self.ledger.iter().filter_map(|it| self.log_entry(it)).collect();
+        let (coverage, waiting) = (self.coverage(), self.by_importance());
         let set_aside = |wanted: fn(&State) -> bool| {
             self.ledger.iter().filter(|entry| wanted(&entry.state)).map(set_aside).collect()
         };
+        let known = self.ledger.iter().filter(|entry| entry.is_knowledge());
         let needs_user = waiting.iter().filter(|entry| entry.status() == Some(Status::NeedsHuman));
         Report {
             engine: if self.passes.has_heard_model { &self.brief.engine } else { FLOOR_ENGINE }
@@ -40,22 +41,13 @@ impl Inquiry {
             passes_used: self.passes.made,
             max_depth_reached: doubt_log.iter().map(|entry| entry.depth).max().unwrap_or(0),
             open_doubts: doubt_log.iter().filter(|entry| entry.status.is_open()).count(),
-            questions: waiting
-                .iter()
-                .take(limits::QUESTIONS)
-                .map(|entry| question(entry))
-                .collect(),
+            questions: waiting.iter().copied().take(limits::QUESTIONS).map(question).collect(),
             needs_user: needs_user.map(|entry| entry.subject.doubt.clone()).collect(),
             plan: self.plan.with_marks(&self.marks(&waiting)),
             edits: self.edits.applied.iter().map(|(edit, _)| edit.clone()).collect(),
             doubt_tree: tree(&doubt_log),
             doubt_log,
-            knowledge_base: self
-                .ledger
-                .iter()
-                .filter(|it| it.is_knowledge())
-                .filter_map(knowledge)
-                .collect(),
+            knowledge_base: known.filter_map(knowledge).collect(),
             pruned: set_aside(|state| matches!(state, State::Pruned(_))),
             deferred: set_aside(|state| matches!(state, State::Deferred)),
             unexamined: set_aside(|state| {
@@ -73,14 +65,8 @@ impl Inquiry {
         }
     }
 
-    fn log(&self) -> Vec<LogEntry> {
-        self.ledger
-            .iter()
-            .filter_map(|entry| Some(self.log_entry(entry, entry.status()?)))
-            .collect()
-    }
-
-    fn log_entry(&self, entry: &Entry, status: Status) -> LogEntry {
+    fn log_entry(&self, entry: &Entry) -> Option<LogEntry> {
+        let status = entry.status()?;
         // The user can answer a follow-up whose parent never reaches the log.
         let parent_of = |entry: &Entry| entry.parent.map(|id| &self.ledger[id]);
         let ancestors = std::iter::successors(parent_of(entry), |entry| parent_of(entry));
@@ -93,8 +79,8 @@ impl Inquiry {
             }
             _ => finding.map(|finding| finding.receipts().to_vec()).unwrap_or_default(),
         };
-        let subject = &entry.subject;
-        LogEntry {
+        let Entry { subject, trail, .. } = entry;
+        Some(LogEntry {
             id: entry.id,
             pass: entry.pass.min(self.passes.made.max(1)),
             depth: (parent.iter().count() + ancestors.count()) as u32,
@@ -111,14 +97,10 @@ impl Inquiry {
             resolution: entry.resolution(),
             source: if via.is_some() { Some("user".into()) } else { finding.map(Finding::source) },
             receipts,
-            leads: entry.trail.leads.clone(),
+            leads: trail.leads.clone(),
             via,
-            remembered: if via.is_some() {
-                entry.trail.is_decision_recalled
-            } else {
-                entry.trail.is_recalled
-            },
-        }
+            remembered: if via.is_some() { trail.is_decision_recalled } else { trail.is_recalled },
+        })
     }
 
     /// The doubts that wait for the user: first those with most at stake, then those hardest to
@@ -149,13 +131,11 @@ impl Inquiry {
 
     fn marks<'a>(&'a self, waiting: &[&'a Entry]) -> Vec<Mark<'a>> {
         let decided = self.ledger.iter().filter_map(|entry| {
-            Some(Mark::Decided {
-                question: &entry.subject.doubt,
-                answer: &entry.decision()?.answer,
-            })
+            let answer = &entry.decision()?.answer;
+            Some(Mark::Decided { question: &entry.subject.doubt, answer })
         });
         let mut marks: Vec<Mark<'_>> = decided.collect();
-        marks.splice(0..0, not_among(&marks, self.carried_decisions()));
+        marks.splice(0..0, not_among(&marks, self.listed_decisions().map(Memo::mark)));
 
         // What nobody accounted for is this run's failing, and no question for the next.
         let unexamined = self.ledger.iter().filter(|entry| entry.is_over_budget());
@@ -202,8 +182,7 @@ fn knowledge(entry: &Entry) -> Option<Knowledge> {
 }
 
 fn question(entry: &Entry) -> Question {
-    let subject = &entry.subject;
-    let trail = &entry.trail;
+    let Entry { subject, trail, .. } = entry;
     let terms = (!trail.terms.is_empty() && !trail.searched.is_empty())
         .then(|| format!("for: {}", trail.terms.join(", ")));
     Question {
@@ -224,11 +203,8 @@ fn question(entry: &Entry) -> Question {
 /// What is at stake, and then why the evidence did not settle it, where that adds anything.
 fn why(entry: &Entry) -> String {
     let subject = &entry.subject;
-    let stake = subject
-        .why
-        .clone()
-        .or_else(|| subject.breaks.clone())
-        .unwrap_or_else(|| format!("The plan relies on this: {}", subject.claim));
+    let given = subject.why.clone().or_else(|| subject.breaks.clone());
+    let stake = given.unwrap_or_else(|| format!("The plan relies on this: {}", subject.claim));
     let resolution = entry.resolution();
     let was_never_judged = subject.kind == Kind::User && entry.trail.last_word.is_empty();
     if was_never_judged || stake.contains(&resolution) {

@@ -34,12 +34,12 @@ impl Inquiry {
             run.resume_coverage(report);
         }
         let mut doubts: Vec<_> = listed(report).collect();
-        doubts.sort_by_key(InReport::id);
-        for (expected, doubt) in (1..).zip(doubts) {
-            if doubt.id() != DoubtId(expected) {
+        doubts.sort_by_key(|(id, ..)| *id);
+        for (expected, (id, _, doubt)) in (1..).zip(doubts) {
+            if id != DoubtId(expected) {
                 return Err(BriefError::BrokenSnapshot);
             }
-            run.resume_doubt(&doubt, snapshot);
+            run.resume_doubt(id, &doubt, snapshot);
         }
         let place = |text: &str| run.plan.find_first(text);
         run.edits.applied =
@@ -88,8 +88,8 @@ impl Inquiry {
         }
         for (id, account) in accounts.into_iter().filter(|(_, account)| account.examined) {
             let why = account.why.clone().unwrap_or_default();
-            self.ledger
-                .apply(id, Event::Accounted(Statement { why, receipts: account.receipts.clone() }));
+            let receipts = account.receipts.clone();
+            self.ledger.apply(id, Event::Accounted(Statement { why, receipts }));
         }
     }
 
@@ -98,11 +98,11 @@ impl Inquiry {
         Some(self.ledger.items().iter().rfind(|it| it.span().is_some_and(starts_before))?.id)
     }
 
-    fn resume_doubt(&mut self, doubt: &InReport<'_>, snapshot: &Snapshot) {
-        let detail = snapshot.details.get(&doubt.id());
+    fn resume_doubt(&mut self, id: DoubtId, doubt: &InReport<'_>, snapshot: &Snapshot) {
+        let detail = snapshot.details.get(&id);
         let bare = |it: &SetAside| {
             let kind = detail.map_or(Kind::Code, |detail| detail.raised.kind);
-            Subject::new(Operator::Assumption, kind, it.doubt.clone(), it.claim.clone())
+            Subject::new(Operator::Assumption, kind, &it.doubt, &it.claim)
         };
         let raiser = detail.map_or(Raiser::Model, |detail| detail.raiser.clone());
         let is_waiting = !snapshot.is_finished && !matches!(raiser, Raiser::Gap(_));
@@ -117,14 +117,14 @@ impl Inquiry {
             (subject.why, subject.options) = (raised.why, raised.options);
             (subject.recommend, subject.terms) = (raised.recommend, raised.search);
         }
-        if let Some(asked) = snapshot.report.questions.iter().find(|it| it.id == doubt.id()) {
+        if let Some(asked) = snapshot.report.questions.iter().find(|it| it.id == id) {
             (subject.options, subject.recommend) = (asked.options.clone(), asked.recommend.clone());
         }
         if let Raiser::Gap(item) = raiser {
             subject.place.item = Some(item);
         }
 
-        let id = self.ledger.add(raiser, subject, pass, state);
+        self.ledger.add(raiser, subject, pass, state);
         if let Some(detail) = detail {
             let trail = self.ledger.trail_mut(id);
             (trail.is_disputed, trail.unverified) = (detail.is_disputed, detail.unverified.clone());
@@ -147,21 +147,19 @@ impl Inquiry {
     }
 
     fn subject_of(&self, logged: &LogEntry, detail: Option<&Detail>) -> Subject {
-        let LogEntry { operator, kind, doubt, claim, impact, breaks, line, .. } = logged.clone();
         // The parts were numbered anew, from the plan as its edits have left it.
         let item =
             logged.part.as_deref().and_then(|id| match ItemId::try_from(Value::from(id)).ok()? {
-                ItemId::Part(_) => self.part_at(line?),
+                ItemId::Part(_) => self.part_at(logged.line?),
                 file => Some(file),
             });
         let about = detail.and_then(|detail| detail.raised.about.as_deref());
-        let shown = line.and_then(|line| self.plan.span_of_line(line));
-        let place = Place { shown, ..self.ledger.locate(about, item, &self.plan) };
+        let shown = logged.line.and_then(|line| self.plan.span_of_line(line));
         Subject {
-            impact: Some(impact),
-            breaks,
-            place,
-            ..Subject::new(operator, kind, doubt, claim)
+            impact: Some(logged.impact),
+            breaks: logged.breaks.clone(),
+            place: Place { shown, ..self.ledger.locate(about, item, &self.plan) },
+            ..Subject::new(logged.operator, logged.kind, &logged.doubt, &logged.claim)
         }
     }
 }

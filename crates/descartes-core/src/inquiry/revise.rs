@@ -5,7 +5,7 @@ use super::wave::{self, Exchange, Wave};
 use crate::ledger::Event;
 use crate::proposal::ReviseReply;
 use crate::task::{Body, FindingItem};
-use crate::{Audience, DoubtId, Failure, Request};
+use crate::{DoubtId, Failure, Request};
 
 const FINDINGS_PER_TASK: usize = 12;
 const FINDINGS_BYTES: usize = 20_000;
@@ -13,7 +13,7 @@ const FINDINGS_BYTES: usize = 20_000;
 impl Inquiry {
     pub(super) fn ask_revise(&mut self) -> Option<Wave> {
         self.recall_decisions();
-        if self.brief.audience == Audience::Nobody {
+        if !self.brief.has_model() {
             return None;
         }
         self.recall_corrections();

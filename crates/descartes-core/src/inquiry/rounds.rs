@@ -12,35 +12,20 @@ use crate::evidence::{Gathered, Query};
 use crate::proposal::{Ask, RaiseReply};
 use crate::task::{Body, Decoded, Excerpt};
 
-/// What the readers were asked to do.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Errand {
-    Pass,
-    Account,
-    Judging,
-}
-
-impl Errand {
-    /// Finding a name, reading its callers and reading what those call take three.
-    fn rounds(self) -> u8 {
-        match self {
-            Self::Pass => 3,
-            Self::Account | Self::Judging => 2,
-        }
-    }
-}
+/// What a step does with its readers, once each has had its last word.
+type Conclude = fn(&mut Inquiry, Vec<Reader>);
 
 #[derive(Clone, Debug)]
 pub(super) struct Rounds {
-    errand: Errand,
     readers: Vec<Reader>,
+    conclude: Conclude,
 }
 
 /// One seat at one task.
 #[derive(Clone, Debug)]
 pub(super) struct Reader {
-    seat: usize,
-    body: Arc<Body>,
+    pub(super) seat: usize,
+    pub(super) body: Arc<Body>,
     stage: Stage,
     /// All that it has said so far.
     said: Option<Decoded>,
@@ -55,14 +40,6 @@ enum Stage {
     Asking(Vec<Ask>),
     Done,
     Failed(Failure),
-}
-
-/// What came of one reader's rounds. One that failed may have said something before.
-pub(super) struct Heard<T> {
-    pub(super) seat: usize,
-    pub(super) body: Arc<Body>,
-    pub(super) said: Option<T>,
-    pub(super) failure: Option<Failure>,
 }
 
 impl Reader {
@@ -82,26 +59,29 @@ impl Reader {
         need
     }
 
-    fn into_heard<T: Expected>(self) -> Heard<T> {
-        let failure = if let Stage::Failed(failure) = self.stage { Some(failure) } else { None };
-        let said = self.said.map(Received::Model).and_then(T::within);
-        Heard { seat: self.seat, body: self.body, said, failure }
+    pub(super) fn failure(&self) -> Option<&Failure> {
+        if let Stage::Failed(failure) = &self.stage { Some(failure) } else { None }
+    }
+
+    /// All that it said. One that failed may have said something before.
+    pub(super) fn into_reply<T: Expected>(self) -> Option<T> {
+        T::within(Received::Model(self.said?))
     }
 }
 
 impl Inquiry {
     pub(super) fn begin_rounds(
         &mut self,
-        errand: Errand,
         mut readers: Vec<Reader>,
+        rounds: u8,
+        conclude: Conclude,
     ) -> Option<Wave> {
         if !self.brief.is_for_agent() {
-            for sight in readers.iter_mut().filter_map(|it| Arc::make_mut(&mut it.body).sight_mut())
-            {
-                sight.rounds_left = Some(errand.rounds());
-            }
+            let sights =
+                readers.iter_mut().filter_map(|it| Arc::make_mut(&mut it.body).sight_mut());
+            sights.for_each(|sight| sight.rounds_left = Some(rounds));
         }
-        self.rounds = (!readers.is_empty()).then_some(Rounds { errand, readers });
+        self.rounds = (!readers.is_empty()).then_some(Rounds { readers, conclude });
         self.ask_round()
     }
 
@@ -196,13 +176,8 @@ impl Inquiry {
         }
         if rounds.readers.iter().any(|it| matches!(it.stage, Stage::Asking(_))) {
             self.rounds = Some(rounds);
-            return;
-        }
-        let readers = rounds.readers.into_iter();
-        match rounds.errand {
-            Errand::Pass => self.apply_raise(readers.map(Reader::into_heard).collect()),
-            Errand::Account => self.apply_account(readers.map(Reader::into_heard).collect()),
-            Errand::Judging => self.apply_judge(readers.map(Reader::into_heard).collect()),
+        } else {
+            (rounds.conclude)(self, rounds.readers);
         }
     }
 }

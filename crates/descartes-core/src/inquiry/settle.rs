@@ -9,7 +9,7 @@ use crate::ledger::{Entry, Event, State, TRIES};
 use crate::panel::{self, Ballot, Outcome, Unsettled};
 use crate::proposal::{Answer, Opinion};
 use crate::source::is_url;
-use crate::verify::{self, Checked, Fetched, Finding, Need, Rejection};
+use crate::verify::{self, Fetched, Finding, Need, Rejection};
 use crate::{DoubtId, Kind, Receipt, Request, Status};
 
 const MOST_LEADS: usize = 4;
@@ -192,11 +192,9 @@ impl Inquiry {
         };
         let stands_alone = refutes
             && target.refutation().is_none()
-            && (target.status().is_none()
-                || is_confirmed
-                || matches!(checked, Checked::Verified(_)));
+            && (target.status().is_none() || is_confirmed || checked.is_ok());
         match checked {
-            Checked::Verified(finding) if settles(&finding) => {
+            Ok(finding) if settles(&finding) => {
                 self.settle(earlier, finding);
                 self.ledger.hand_over(id, earlier);
                 let why = format!("It repeats doubt {earlier}, which its evidence settled.");

@@ -50,7 +50,7 @@ impl Snapshot {
     pub fn with_report(mut self, report: Report) -> Self {
         self.details.retain(|&id, detail| {
             detail.is_uncorrected = report.stop == Some(Stop::Failed) && detail.is_uncorrected;
-            listed(&report).any(|it| it.id() == id && it.claim() == detail.raised.claim.0)
+            listed(&report).any(|(listed, claim, _)| listed == id && claim == detail.raised.claim.0)
         });
         Self { report, is_finished: true, is_drafted: true, ..self }
     }
@@ -64,27 +64,12 @@ pub(super) enum InReport<'a> {
     Unexamined(&'a SetAside),
 }
 
-impl InReport<'_> {
-    pub(super) fn id(&self) -> DoubtId {
-        match self {
-            Self::Logged(it) => it.id,
-            Self::Pruned(it) | Self::Deferred(it) | Self::Unexamined(it) => it.id,
-        }
-    }
-
-    fn claim(&self) -> &str {
-        match self {
-            Self::Logged(it) => &it.claim,
-            Self::Pruned(it) | Self::Deferred(it) | Self::Unexamined(it) => &it.claim,
-        }
-    }
-}
-
-pub(super) fn listed(report: &Report) -> impl Iterator<Item = InReport<'_>> {
-    (report.doubt_log.iter().map(InReport::Logged))
-        .chain(report.pruned.iter().map(InReport::Pruned))
-        .chain(report.deferred.iter().map(InReport::Deferred))
-        .chain(report.unexamined.iter().map(InReport::Unexamined))
+/// Each doubt of a report, with its id and its claim.
+pub(super) fn listed(report: &Report) -> impl Iterator<Item = (DoubtId, &str, InReport<'_>)> {
+    (report.doubt_log.iter().map(|it| (it.id, &*it.claim, InReport::Logged(it))))
+        .chain(report.pruned.iter().map(|it| (it.id, &*it.claim, InReport::Pruned(it))))
+        .chain(report.deferred.iter().map(|it| (it.id, &*it.claim, InReport::Deferred(it))))
+        .chain(report.unexamined.iter().map(|it| (it.id, &*it.claim, InReport::Unexamined(it))))
 }
 
 impl Inquiry {
@@ -102,20 +87,15 @@ impl Inquiry {
         };
         // The next check must know a name that was overturned for its own.
         let is_over = |entry: &&Entry| {
-            matches!(entry.state, State::Confirmed(_) | State::Pruned(_))
-                && !matches!(entry.raiser, Raiser::Check(_))
+            matches!(entry.state, State::Confirmed(_) | State::Pruned(_)) && !entry.is_from_check()
         };
+        let live = self.ledger.iter().filter(|it| !is_over(it));
         Snapshot {
             report: self.report(),
             is_finished: self.is_finished(),
             is_drafted: matches!(self.drafting, Drafting::Done),
             requests_issued: self.requests_issued,
-            details: self
-                .ledger
-                .iter()
-                .filter(|it| !is_over(it))
-                .map(|it| (it.id, detail(it)))
-                .collect(),
+            details: live.map(|it| (it.id, detail(it))).collect(),
         }
     }
 }

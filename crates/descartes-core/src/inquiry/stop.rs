@@ -1,8 +1,8 @@
 //! When a run stops, and why.
 
 use super::Inquiry;
+use crate::Stop;
 use crate::ledger::{Entry, Event};
-use crate::{Audience, Stop};
 
 #[derive(Clone, Debug)]
 pub(super) struct Halt {
@@ -34,7 +34,7 @@ impl Inquiry {
     }
 
     fn reason_to_halt(&self) -> Option<Halt> {
-        if self.brief.audience == Audience::Nobody {
+        if !self.brief.has_model() {
             return Some(Halt { stop: None, cause: String::new() });
         }
         let (now, made) = (self.version(), self.passes.made);

@@ -234,6 +234,16 @@ impl Entry {
         self.is_to_be_examined() || matches!(self.state, State::Deferred)
     }
 
+    /// Whether the reference check raised it.
+    pub(crate) fn is_from_check(&self) -> bool {
+        matches!(self.raiser, Raiser::Check(_))
+    }
+
+    /// Whether the check raised it, and the user has not answered.
+    pub(crate) fn is_missing_name(&self) -> bool {
+        self.is_from_check() && self.decision().is_none()
+    }
+
     /// A gap in the account is unexamined too, but not for want of budget.
     pub(crate) fn is_over_budget(&self) -> bool {
         matches!(self.state, State::Unexamined) && !matches!(self.raiser, Raiser::Gap(_))

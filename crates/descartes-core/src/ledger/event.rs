@@ -1,6 +1,6 @@
 //! What can happen to an obligation, and the one function that changes it.
 
-use super::{Correction, Entry, Exhibits, Ledger, Open, Raiser, State, Statement, TRIES, Weight};
+use super::{Correction, Entry, Exhibits, Ledger, Open, State, Statement, TRIES, Weight};
 use crate::panel::Ballot;
 use crate::proposal::Answer;
 use crate::verify::Finding;
@@ -123,7 +123,7 @@ impl Entry {
                 State::Decided { decision, refutation: self.refutation().cloned(), correction }
             }
             (State::Refuted(..) | State::Unexamined, Event::Overturned(finding))
-                if matches!(self.raiser, Raiser::Check(_)) =>
+                if self.is_from_check() =>
             {
                 State::Confirmed(finding)
             }

@@ -76,7 +76,7 @@ impl Ledger {
     fn record_one(&mut self, doubt: Doubt, weight: Weight, occasion: Occasion<'_>) -> DoubtId {
         let filled = |text: &String| !text.trim().is_empty();
         let is_disputed = doubt.says(Opinion::Refuted);
-        let mut subject = Subject::new(doubt.operator, doubt.kind, doubt.doubt.0, doubt.claim.0);
+        let mut subject = Subject::new(doubt.operator, doubt.kind, &doubt.doubt.0, &doubt.claim.0);
         subject.impact = doubt.impact;
         subject.why = doubt.why.filter(filled);
         subject.breaks = doubt.breaks.filter(filled);

@@ -1,7 +1,7 @@
 //! What a doubt asks, and where in the plan.
 
 use crate::plan::Span;
-use crate::proposal::{Doubt, Filled};
+use crate::proposal::Doubt;
 use crate::{Impact, ItemId, Kind, Operator};
 
 #[derive(Clone, Debug)]
@@ -46,12 +46,12 @@ impl Place {
 }
 
 impl Subject {
-    pub(crate) fn new(operator: Operator, kind: Kind, doubt: String, claim: String) -> Self {
+    pub(crate) fn new(operator: Operator, kind: Kind, doubt: &str, claim: &str) -> Self {
         Self {
             operator,
             kind,
-            doubt,
-            claim,
+            doubt: doubt.to_owned(),
+            claim: claim.to_owned(),
             impact: None,
             place: Place::default(),
             why: None,
@@ -85,21 +85,15 @@ impl Subject {
 
     /// The doubt as a reader would raise it again, in a run that has other parts and ids.
     pub(crate) fn as_raised(&self) -> Doubt {
-        let subject = self.clone();
         Doubt {
-            about: subject.place.quote,
-            impact: subject.impact,
-            why: subject.why,
-            breaks: subject.breaks,
-            search: subject.terms,
-            options: subject.options,
-            recommend: subject.recommend,
-            ..Doubt::new(
-                subject.operator,
-                subject.kind,
-                Filled(subject.doubt),
-                Filled(subject.claim),
-            )
+            about: self.place.quote.clone(),
+            impact: self.impact,
+            why: self.why.clone(),
+            breaks: self.breaks.clone(),
+            search: self.terms.clone(),
+            options: self.options.clone(),
+            recommend: self.recommend.clone(),
+            ..Doubt::new(self.operator, self.kind, &self.doubt, &self.claim)
         }
     }
 }

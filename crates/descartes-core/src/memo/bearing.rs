@@ -3,11 +3,10 @@
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::Memo;
 use crate::digest::Digest;
-use crate::plan::{self, Mark, Plan, Sentences};
+use crate::plan::{self, Mark, Plan};
 use crate::{Status, text, words};
 
 /// A memo is on a plan's subject if they share this many words.
@@ -18,48 +17,38 @@ const MOST_ON_SUBJECT: usize = 16;
 
 /// A plan as a run was given it, ready to be compared with many memos.
 pub(crate) struct GivenPlan<'a> {
+    pub(crate) plan: Plan,
+    /// The questions in the `OPEN` lines of its block.
+    pub(crate) open: Vec<&'a str>,
+    /// The claims in its `CHECK` lines.
+    pub(crate) checks: Vec<&'a str>,
+    open_gists: BTreeSet<String>,
     digest: Digest,
-    body: Arc<str>,
     squeezed: String,
-    sentences: OnceCell<Sentences>,
     lines: OnceCell<BTreeSet<Digest>>,
     terms: BTreeSet<String>,
-    marks: Vec<Mark<'a>>,
-    /// The gist of each `OPEN` line.
-    open: OnceCell<BTreeSet<String>>,
 }
 
 impl<'a> GivenPlan<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        let plan = Plan::new(text);
-        Self {
-            digest: plan.digest(),
-            body: Arc::clone(plan.body()),
-            sentences: OnceCell::new(),
-            lines: OnceCell::new(),
-            squeezed: text::squeeze(plan.body()),
-            terms: words::terms(plan.body()),
-            marks: plan::marks(text),
-            open: OnceCell::new(),
+        let (plan, mut open, mut checks) = (Plan::new(text), Vec::new(), Vec::new());
+        for mark in plan::marks(text) {
+            match mark {
+                Mark::Open(question) => open.push(question),
+                Mark::Check(claim) => checks.push(claim),
+                Mark::Decided { .. } => {}
+            }
         }
-    }
-
-    /// Its text without the block.
-    pub(crate) fn body(&self) -> &str {
-        &self.body
-    }
-
-    /// The `OPEN` and `CHECK` lines of its block.
-    pub(crate) fn marks(&self) -> &[Mark<'a>] {
-        &self.marks
-    }
-
-    /// The questions in the `OPEN` lines of its block.
-    pub(crate) fn open_lines(&self) -> impl Iterator<Item = &'a str> {
-        self.marks.iter().filter_map(|mark| match *mark {
-            Mark::Open(line) => Some(line),
-            _ => None,
-        })
+        Self {
+            open_gists: open.iter().copied().map(Mark::gist).collect(),
+            digest: plan.digest(),
+            squeezed: text::squeeze(plan.body()),
+            lines: OnceCell::new(),
+            terms: words::terms(plan.body()),
+            plan,
+            open,
+            checks,
+        }
     }
 
     /// Whether a refutation or a question still stands in this plan.
@@ -76,12 +65,14 @@ impl<'a> GivenPlan<'a> {
         let has_its_text = || {
             self.text_of(memo).is_some() && (memo.status() == Status::Refuted || self.is_like(memo))
         };
-        is_named || has_its_text() || self.lists_as_open(&memo.doubt)
+        let is_open =
+            || !self.open.is_empty() && self.open_gists.contains(&Mark::gist(&memo.doubt));
+        is_named || has_its_text() || is_open()
     }
 
     fn is_like(&self, memo: &Memo) -> bool {
         let sample = memo.carry.as_ref().map_or(&[][..], |carry| &carry.lines);
-        let lines = self.lines.get_or_init(|| line_digests(&self.body).collect());
+        let lines = self.lines.get_or_init(|| line_digests(self.plan.body()).collect());
         2 * sample.iter().filter(|line| lines.contains(line)).count() > sample.len()
     }
 
@@ -98,14 +89,8 @@ impl<'a> GivenPlan<'a> {
         // The rest of the sentence may have changed around the words that were wrong.
         let words = carry.raised.about.as_deref().unwrap_or(memo.claim.trim_end_matches('.'));
         let words = Some(words).filter(has)?;
-        let closest =
-            self.sentences.get_or_init(|| Sentences::of(&self.body)).closest(&memo.claim)?;
-        text::squeeze(&self.body[closest]).contains(&text::squeeze(words)).then_some(words)
-    }
-
-    pub(crate) fn lists_as_open(&self, question: &str) -> bool {
-        let open = self.open.get_or_init(|| self.open_lines().map(Mark::gist).collect());
-        !open.is_empty() && open.contains(&Mark::gist(question))
+        let closest = self.plan.text(self.plan.closest_sentence(&memo.claim)?);
+        text::squeeze(closest).contains(&text::squeeze(words)).then_some(words)
     }
 
     /// How many words a memo shares with the plan, if that is enough to be on its subject.

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use bearing::{GivenPlan, sample_lines};
 
 use crate::digest::Digest;
-use crate::proposal::{Doubt, Filled, Opinion, Unverified};
+use crate::plan::Mark;
+use crate::proposal::{Doubt, Opinion, Unverified};
 use crate::source::Origin;
 use crate::text::normalise;
 use crate::{Audience, Brief, Kind, Operator, Receipt, Status, Via};
@@ -196,6 +197,11 @@ impl Memo {
         }
     }
 
+    /// A decision's line in the marked block.
+    pub(crate) fn mark(&self) -> Mark<'_> {
+        Mark::Decided { question: &self.doubt, answer: &self.resolution }
+    }
+
     pub(crate) fn receipts(&self) -> &[Receipt] {
         match &self.content {
             Content::Finding { receipts, .. } => receipts,
@@ -207,9 +213,7 @@ impl Memo {
     pub(crate) fn raised(&self) -> Doubt {
         let kept =
             self.decision().map(|it| &it.raised).or(self.carry.as_ref().map(|it| &it.raised));
-        kept.cloned().unwrap_or_else(|| {
-            let (doubt, claim) = (Filled(self.doubt.clone()), Filled(self.claim.clone()));
-            Doubt::new(Operator::Assumption, Kind::Code, doubt, claim)
-        })
+        let bare = || Doubt::new(Operator::Assumption, Kind::Code, &self.doubt, &self.claim);
+        kept.cloned().unwrap_or_else(bare)
     }
 }

@@ -32,11 +32,6 @@ impl Mark<'_> {
         }
     }
 
-    /// Whether this is the line that `text`, a question or a claim, would be written as.
-    pub(crate) fn says(self, text: &str) -> bool {
-        matches!(self, Self::Open(line) | Self::Check(line) if Self::gist(line) == Self::gist(text))
-    }
-
     /// What is left of a question or a claim once it has been a line of the block.
     pub(crate) fn gist(text: &str) -> String {
         text::normalise(Mark::Open(text).render().trim_end_matches(']'))
@@ -58,8 +53,9 @@ pub(crate) fn marks(plan: &str) -> Vec<Mark<'_>> {
     split(plan).1.into_iter().filter_map(read).collect()
 }
 
-/// Removes the block of an earlier run. What someone else wrote inside or after it is kept.
-pub(super) fn strip(plan: &str) -> String {
+/// A plan without the marked block that an earlier run appended, which is how a run reads it.
+/// What someone else wrote inside or after the block is kept.
+pub fn without_marked_block(plan: &str) -> String {
     split(plan).0
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use descartes_plan::files;
 
@@ -203,7 +204,7 @@ impl Plan {
         let (changed, inserted) = self.difference(&place, new);
         let splice = Splice { replaced: changed, new_len: inserted.len() };
         self.body = [&self.body[..place.start], new, &self.body[place.end..]].concat().into();
-        self.lines = LineIndex::of(&self.body);
+        (self.lines, self.sentences) = (LineIndex::of(&self.body), Arc::default());
         self.splices.push(splice);
     }
 

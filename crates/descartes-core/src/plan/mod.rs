@@ -6,13 +6,14 @@ mod line_index;
 mod sentences;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+pub use block::without_marked_block;
 pub(crate) use block::{Mark, marks};
 use descartes_plan::files;
 pub(crate) use edit::Applied;
 use line_index::LineIndex;
-pub(crate) use sentences::Sentences;
+use sentences::Sentences;
 
 use crate::digest::Digest;
 use crate::text::{self, Squeezed};
@@ -39,18 +40,15 @@ struct Splice {
 pub(crate) struct Plan {
     body: Arc<str>,
     lines: LineIndex,
+    /// Most runs tie each of their doubts to some text, and never need these.
+    sentences: Arc<OnceLock<Sentences>>,
     /// The line ending of each of its files.
     newlines: Vec<&'static str>,
     splices: Vec<Splice>,
 }
 
-/// A plan without the marked block that an earlier run appended, which is how a run reads it.
-pub fn without_marked_block(plan: &str) -> String {
-    block::strip(plan)
-}
-
 pub(crate) fn is_blank(text: &str) -> bool {
-    block::strip(text).trim_start_matches('\u{feff}').trim().is_empty()
+    without_marked_block(text).trim_start_matches('\u{feff}').trim().is_empty()
 }
 
 fn newline_of(text: &str) -> &'static str {
@@ -65,8 +63,9 @@ impl Plan {
             [] => vec![newline_of(text)],
             files => files.iter().map(|file| newline_of(file.text)).collect(),
         };
-        let body: Arc<str> = block::strip(text).into();
-        Self { lines: LineIndex::of(&body), body, newlines, splices: Vec::new() }
+        let body: Arc<str> = without_marked_block(text).into();
+        let lines = LineIndex::of(&body);
+        Self { body, lines, sentences: Arc::default(), newlines, splices: Vec::new() }
     }
 
     /// The line ending of the file that holds `offset`.
@@ -121,9 +120,14 @@ impl Plan {
     pub(crate) fn find_roughly(&self, quote: &str) -> Vec<Span> {
         let mut found = self.find(quote);
         if found.is_empty() && !quote.trim().is_empty() {
-            found.extend(Sentences::of(&self.body).closest(quote).map(|range| self.span(range)));
+            found.extend(self.closest_sentence(quote));
         }
         found
+    }
+
+    /// The sentence that says most of what `text` does.
+    pub(crate) fn closest_sentence(&self, text: &str) -> Option<Span> {
+        Some(self.span(self.sentences.get_or_init(|| Sentences::of(&self.body)).closest(text)?))
     }
 
     /// The span's bytes in the plan as it now stands.

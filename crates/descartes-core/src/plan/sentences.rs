@@ -6,10 +6,11 @@ use std::ops::Range;
 use crate::words;
 
 /// A plan's sentences, each cut at the end of its line, with their words.
-pub(crate) struct Sentences(Vec<(Range<usize>, BTreeSet<String>)>);
+#[derive(Debug)]
+pub(super) struct Sentences(Vec<(Range<usize>, BTreeSet<String>)>);
 
 impl Sentences {
-    pub(crate) fn of(plan: &str) -> Self {
+    pub(super) fn of(plan: &str) -> Self {
         let mut sentences = Vec::new();
         for line in descartes_plan::lines(plan) {
             let text = descartes_plan::without_marker(line.text);
@@ -23,7 +24,7 @@ impl Sentences {
     }
 
     /// The first of those that have the most of `text`'s words, if that is more than half.
-    pub(crate) fn closest(&self, text: &str) -> Option<Range<usize>> {
+    pub(super) fn closest(&self, text: &str) -> Option<Range<usize>> {
         let wanted = words::terms(text);
         let scored = self.0.iter().map(|(at, terms)| (terms.intersection(&wanted).count(), at));
         let (shared, at) = scored.rev().max_by_key(|(shared, _)| *shared)?;

@@ -7,7 +7,7 @@ use crate::text::normalise;
 
 impl RaiseReply {
     pub(crate) fn absorb(&mut self, later: Self) {
-        let Self { doubts, account, notes, dropped, edits, exists, need } = later;
+        let Self { doubts, account, notes, dropped, edits, exists, need: _ } = later;
         let answered = doubts.iter().flatten().filter(|doubt| doubt.answer.is_some());
         let answered: BTreeSet<String> = answered.map(|doubt| normalise(&doubt.claim.0)).collect();
         // The later answer was given with more in sight.
@@ -26,13 +26,12 @@ impl RaiseReply {
         self.dropped.extend(dropped);
         self.edits.extend(edits);
         self.exists.extend(exists);
-        self.need = need;
     }
 }
 
 impl JudgeReply {
     pub(crate) fn absorb(&mut self, later: Self) {
-        let Self { answers, edits, need } = later;
+        let Self { answers, edits, need: _ } = later;
         let kept = self.answers.get_or_insert_default();
         for mut answer in answers.into_iter().flatten() {
             match kept.iter_mut().find(|old| old.id == answer.id) {
@@ -44,6 +43,5 @@ impl JudgeReply {
             }
         }
         self.edits.extend(edits);
-        self.need = need;
     }
 }

@@ -16,21 +16,17 @@ pub(crate) struct DraftReply {
     pub(crate) plan: Filled,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub(crate) struct RaiseReply {
     /// Required, except in a reply that only asks, or completes an account.
     pub(crate) doubts: Option<Vec<Doubt>>,
     /// A reader that leaves this out may not know of accounts at all.
     pub(crate) account: Option<Vec<AccountEntry>>,
-    #[serde(default)]
     pub(crate) notes: Vec<Remark>,
-    #[serde(default)]
     pub(crate) dropped: Vec<Dropped>,
-    #[serde(default)]
     pub(crate) edits: Vec<Edit>,
-    #[serde(default)]
     pub(crate) exists: Vec<Definition>,
-    #[serde(default)]
     pub(crate) need: Vec<Ask>,
 }
 
@@ -39,23 +35,21 @@ pub(crate) struct PruneReply {
     pub(crate) drop: Vec<Discard>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub(crate) struct JudgeReply {
     /// Required, except in a reply that only asks.
     pub(crate) answers: Option<Vec<Answer>>,
-    #[serde(default)]
     pub(crate) edits: Vec<Edit>,
-    #[serde(default)]
     pub(crate) need: Vec<Ask>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub(crate) struct ReviseReply {
     /// Required, unless the reply has `already` or `exists`.
     pub(crate) edits: Option<Vec<Edit>>,
-    #[serde(default)]
     pub(crate) already: Vec<Already>,
-    #[serde(default)]
     pub(crate) exists: Vec<Definition>,
 }
 
@@ -133,12 +127,12 @@ pub(crate) struct Doubt {
 }
 
 impl Doubt {
-    pub(crate) fn new(operator: Operator, kind: Kind, doubt: Filled, claim: Filled) -> Self {
+    pub(crate) fn new(operator: Operator, kind: Kind, doubt: &str, claim: &str) -> Self {
         Self {
             operator,
             kind,
-            doubt,
-            claim,
+            doubt: Filled(doubt.to_owned()),
+            claim: Filled(claim.to_owned()),
             about: None,
             part: None,
             breaks: None,

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::listed::{FIELD_CHARS, brief, field};
+use super::listed::{FIELD_CHARS, field, short};
 use super::{Excerpt, Listed, Raise, Sight};
-use crate::ledger::{Correction, Entry, Raiser};
+use crate::ledger::{Correction, Entry};
 use crate::{DoubtId, Status, text};
 
 /// The reviser must see all that the user said.
@@ -109,30 +109,22 @@ impl FindingItem {
     }
 
     pub(crate) fn new(entry: &Entry, plan_line: Option<usize>) -> Self {
-        let missing_name = matches!(entry.raiser, Raiser::Check(_)) && entry.decision().is_none();
+        let missing_name = entry.is_missing_name();
         let refused_definition = entry.trail.feedback.as_deref().filter(|_| missing_name);
+        let room = if entry.decision().is_some() { ANSWER_CHARS } else { 2 * FIELD_CHARS };
+        let retry = match entry.correction() {
+            Some(Correction::Owed { fault, .. }) => refused_definition.or(fault.as_deref()),
+            _ => None,
+        };
         Self {
             id: entry.id,
             status: entry.status(),
-            doubt: brief(&entry.subject.doubt),
-            claim: brief(&entry.subject.claim),
-            resolution: text::clip(
-                &entry.resolution(),
-                if entry.status() == Some(Status::Answered) {
-                    ANSWER_CHARS
-                } else {
-                    2 * FIELD_CHARS
-                },
-            )
-            .into_owned(),
+            doubt: short(&entry.subject.doubt),
+            claim: short(&entry.subject.claim),
+            resolution: text::clip(&entry.resolution(), room).into_owned(),
             source: entry.refutation().map(|finding| finding.source()),
             plan_line,
-            retry: match entry.correction() {
-                Some(Correction::Owed { fault, .. }) => {
-                    refused_definition.or(fault.as_deref()).map(field)
-                }
-                _ => None,
-            },
+            retry: retry.map(field),
             missing_name,
         }
     }

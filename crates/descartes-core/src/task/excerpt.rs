@@ -22,13 +22,9 @@ impl From<Passage> for Excerpt {
 }
 
 impl Excerpt {
-    pub(crate) fn bytes(&self) -> usize {
-        self.text.len()
-    }
-
     /// Keeps the first `room` bytes of `excerpts`, in whole lines unless the first is longer.
     pub(crate) fn fit_all(excerpts: &mut Vec<Self>, mut room: usize) {
-        let fits = |it: &&Self| room.checked_sub(it.bytes()).map(|left| room = left).is_some();
+        let fits = |it: &&Self| room.checked_sub(it.text.len()).map(|left| room = left).is_some();
         let whole = excerpts.iter().take_while(fits).count();
         excerpts.truncate(whole + 1);
         let Some(last) = excerpts.get_mut(whole) else { return };

@@ -33,7 +33,7 @@ impl Listed {
         Self {
             id: entry.id,
             doubt: None,
-            claim: brief(&entry.subject.claim),
+            claim: short(&entry.subject.claim),
             kind: None,
             impact: None,
             status: entry.status(),
@@ -45,7 +45,7 @@ impl Listed {
     /// A reminder with what was found, where the claim alone does not say it.
     pub(crate) fn knowledge(entry: &Entry) -> Self {
         let is_told = entry.refutation().is_some() || entry.decision().is_some();
-        Self { resolution: is_told.then(|| brief(&entry.resolution())), ..Self::reminder(entry) }
+        Self { resolution: is_told.then(|| short(&entry.resolution())), ..Self::reminder(entry) }
     }
 
     pub(crate) fn to_prune(entry: &Entry) -> Self {
@@ -68,6 +68,6 @@ pub(super) fn field(text: &str) -> String {
     text::clip(text, FIELD_CHARS).into_owned()
 }
 
-pub(super) fn brief(text: &str) -> String {
+pub(super) fn short(text: &str) -> String {
     text::clip(text, BRIEF_CHARS).into_owned()
 }

@@ -49,13 +49,7 @@ pub enum TaskKind {
 
 impl fmt::Display for TaskKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Draft => "draft",
-            Self::Raise => "raise",
-            Self::Prune => "prune",
-            Self::Judge => "judge",
-            Self::Revise => "revise",
-        })
+        self.serialize(f)
     }
 }
 

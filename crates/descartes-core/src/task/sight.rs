@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Excerpt;
-use super::listed::brief;
+use super::listed::short;
 use crate::proposal::{Ask, Doubt};
 
 /// The last fields of a task, since they grow from round to round. An agent's task has none.
@@ -47,7 +47,7 @@ impl Sight {
     }
 
     pub(crate) fn keep(&mut self, doubts: &[Doubt]) {
-        self.kept = doubts.iter().map(|doubt| brief(&doubt.claim.0)).collect();
+        self.kept = doubts.iter().map(|doubt| short(&doubt.claim.0)).collect();
     }
 
     /// The bytes of the results so far.
@@ -58,7 +58,7 @@ impl Sight {
     /// Halves the code and each result. Returns whether there was enough for that to help.
     pub(crate) fn halve(&mut self) -> bool {
         const FEWEST_BYTES: usize = 2000;
-        let code_bytes: usize = self.code.iter().map(Excerpt::bytes).sum();
+        let code_bytes: usize = self.code.iter().map(|it| it.text.len()).sum();
         let has_enough = code_bytes + self.asked_bytes() >= FEWEST_BYTES;
         Excerpt::fit_all(&mut self.code, code_bytes / 2);
         self.asked.iter_mut().for_each(|served| served.fit(served.bytes() / 2));
@@ -73,7 +73,7 @@ impl Served {
 
     pub(crate) fn bytes(&self) -> usize {
         let places = self.places.iter().map(String::len);
-        places.chain(self.passages.iter().map(Excerpt::bytes)).sum()
+        places.chain(self.passages.iter().map(|it| it.text.len())).sum()
     }
 
     /// Cuts it to `room` bytes, the passages first, and says what went.

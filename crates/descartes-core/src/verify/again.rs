@@ -70,11 +70,7 @@ impl Fetched {
             }
             _ => true,
         };
-        let claim_holds = said == Opinion::Confirmed;
-        (said.is_verdict() && decides).then(|| Finding {
-            claim_holds,
-            resolution: resolution.to_owned(),
-            receipts,
-        })
+        let (claim_holds, resolution) = (said == Opinion::Confirmed, resolution.to_owned());
+        (said.is_verdict() && decides).then_some(Finding { claim_holds, resolution, receipts })
     }
 }

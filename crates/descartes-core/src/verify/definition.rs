@@ -1,21 +1,16 @@
 //! Checks that a quote shows a name which the reference check missed.
 
 use super::comments::code_of;
-use super::{About, CitedFor, Fetched, Finding, Rejection, shown};
+use super::{Checked, Fetched, Finding, Rejection, shown};
 use crate::evidence::{Origin, Reference, ReferenceKind, Target};
 use crate::proposal::Citation;
 use crate::{QuoteReceipt, Receipt};
 
 impl Fetched {
     /// Confirms that a missing name exists, if a citation has it in code.
-    pub(crate) fn check_definition(
-        &self,
-        missing: &Reference,
-        citations: &[Citation],
-    ) -> Result<Finding, Vec<Rejection>> {
-        let subject = CitedFor::new(About::Claim, &missing.reference);
-        let (accepted, mut rejections) = self.sift(&subject, citations);
-        self.definition(missing, accepted.into_iter().map(|it| it.receipt)).ok_or_else(|| {
+    pub(crate) fn check_definition(&self, missing: &Reference, citations: &[Citation]) -> Checked {
+        let (receipts, mut rejections) = self.check_remark(&missing.reference, citations);
+        self.definition(missing, receipts).ok_or_else(|| {
             rejections.push(Rejection::NoDefinition(shown(name_of(missing))));
             rejections
         })
@@ -27,14 +22,13 @@ impl Fetched {
         missing: &Reference,
         old: &[Receipt],
     ) -> Option<Finding> {
-        self.definition(missing, old.iter().filter_map(|receipt| self.renew(receipt).ok()))
+        self.definition(
+            missing,
+            old.iter().filter_map(|receipt| self.renew(receipt).ok()).collect(),
+        )
     }
 
-    fn definition(
-        &self,
-        missing: &Reference,
-        receipts: impl Iterator<Item = Receipt>,
-    ) -> Option<Finding> {
+    fn definition(&self, missing: &Reference, mut receipts: Vec<Receipt>) -> Option<Finding> {
         // Only the whole text shows whether the quoted lines lie in a long comment.
         let is_in_code = |receipt: &Receipt| {
             let Receipt::Quote(quote) = receipt else { return false };
@@ -44,8 +38,7 @@ impl Fetched {
                 shows(quote, &lines.collect::<Vec<_>>().join("\n"), missing)
             })
         };
-        let receipts: Vec<_> =
-            receipts.filter(|it| defines(it, missing) && is_in_code(it)).collect();
+        receipts.retain(|it| defines(it, missing) && is_in_code(it));
         let resolution = format!("The check missed it: see {}.", receipts.first()?.location());
         Some(Finding { claim_holds: true, resolution, receipts })
     }

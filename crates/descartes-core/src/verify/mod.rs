@@ -48,12 +48,9 @@ impl Finding {
         resolution: &str,
         receipts: &[Receipt],
     ) -> Option<Self> {
-        let (claim_holds, resolution) = (status == Status::Confirmed, resolution.to_owned());
-        (!receipts.is_empty()).then(|| Self {
-            claim_holds,
-            resolution,
-            receipts: receipts.to_vec(),
-        })
+        let (resolution, receipts) = (resolution.to_owned(), receipts.to_vec());
+        let claim_holds = status == Status::Confirmed;
+        (!receipts.is_empty()).then_some(Self { claim_holds, resolution, receipts })
     }
 
     /// Adds the receipts of a finding that agrees.
@@ -92,13 +89,8 @@ impl Finding {
     }
 }
 
-/// What came of checking one answer.
-pub(crate) enum Checked {
-    Verified(Finding),
-    Rejected(Vec<Rejection>),
-    /// The answer is UNKNOWN or NEEDS_HUMAN, so there was no verdict to verify.
-    NoVerdict,
-}
+/// What came of checking one answer. One that gave no verdict fails with no rejection.
+pub(crate) type Checked = Result<Finding, Vec<Rejection>>;
 
 /// A citation that is true. Whether it bears on the subject is another matter.
 struct Accepted {
@@ -153,15 +145,11 @@ impl Fetched {
     pub(crate) fn check(&self, claim: &str, kind: Kind, answer: &Answer) -> Checked {
         let claim_holds = answer.status == Opinion::Confirmed;
         if !answer.status.is_verdict() || (kind == Kind::Plan && claim_holds) {
-            return Checked::NoVerdict;
+            return Err(Vec::new());
         }
-        let subject =
-            CitedFor::new(if kind == Kind::Plan { About::Plan } else { About::Claim }, claim);
-        let resolution = answer.resolution.trim().to_owned();
-        match self.support(&subject, &answer.citations) {
-            Ok(receipts) => Checked::Verified(Finding { claim_holds, resolution, receipts }),
-            Err(rejections) => Checked::Rejected(rejections),
-        }
+        let about = if kind == Kind::Plan { About::Plan } else { About::Claim };
+        let receipts = self.support(&CitedFor::new(about, claim), &answer.citations)?;
+        Ok(Finding { claim_holds, resolution: answer.resolution.trim().to_owned(), receipts })
     }
 
     /// Checks the citations that account for a part of the plan, whose text is `part`.
@@ -262,15 +250,12 @@ impl Fetched {
 
     /// Whether the subject or the plan names `literal`. Anyone can make up a name that is absent.
     fn names(&self, subject: &CitedFor<'_>, literal: &str) -> bool {
-        if subject.about == About::Part {
-            return count::is_named(
-                literal,
-                &Vec::from_iter(descartes_plan::code_names(subject.text)),
-            );
-        }
-        let texts: Vec<&str> =
-            self.plans.iter().map(|plan| &**plan).chain([subject.text]).collect();
-        count::is_named(literal, &texts)
+        let texts: Vec<&str> = if subject.about == About::Part {
+            descartes_plan::code_names(subject.text).into_iter().collect()
+        } else {
+            self.plans.iter().map(|plan| &**plan).chain([subject.text]).collect()
+        };
+        literal::is_named(literal, &texts)
     }
 }
 
