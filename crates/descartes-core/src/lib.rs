@@ -39,7 +39,6 @@ mod digest;
 mod doubt;
 pub mod evidence;
 mod failure;
-mod floor;
 mod id;
 mod inquiry;
 mod ledger;

@@ -1,100 +1,18 @@
-//! The account: which parts and related files were examined, and the readers' lesser notes.
+//! The account: which parts and related files were examined, and which are gaps.
 
 use std::collections::BTreeMap;
 
 use super::Inquiry;
 use super::rounds::Reader;
 use super::wave::Wave;
-use crate::ledger::{Entry, Event, Item, Place, Raiser, State, Statement, Subject, Target};
-use crate::plan::Span;
-use crate::proposal::{AccountEntry, Citation, RaiseReply, Remark};
-use crate::text::{self, normalise};
-use crate::verify::{Fetched, Rejection};
+use crate::ledger::{Entry, Event, Item, Place, Raiser, State, Subject, Target};
 use crate::{
-    Account, Coverage, DoubtId, FileCoverage, Impact, ItemId, Kind, Note, Operator, PartCoverage,
-    Receipt,
+    Account, Coverage, DoubtId, FileCoverage, Impact, ItemId, Kind, Operator, PartCoverage, Receipt,
 };
 
-const MOST_NOTES: usize = 200;
-const REMARK_CHARS: usize = 1000;
-/// A reader may try a few times for one item, but each citation can cost a search.
-const MOST_ENTRIES: usize = 200;
-
-/// What readers said besides their doubts.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Remarks {
-    unverified_entries: Vec<AccountEntry>,
-    unverified_notes: Vec<Remark>,
-    pub(super) notes: Vec<(Note, Option<Span>)>,
-}
-
-impl Remarks {
-    pub(super) fn receive(&mut self, account: Vec<AccountEntry>, notes: Vec<Remark>) {
-        self.unverified_entries.extend(account.into_iter().take(MOST_ENTRIES));
-        self.unverified_notes.extend(notes.into_iter().take(MOST_NOTES));
-    }
-
-    /// The citations of each remark that waits for the verifier.
-    pub(super) fn unverified(&self) -> impl Iterator<Item = &[Citation]> {
-        let entries = self.unverified_entries.iter().map(|it| &it.citations[..]);
-        entries.chain(self.unverified_notes.iter().map(|it| &it.citations[..]))
-    }
-}
+const ROUNDS: u8 = 2;
 
 impl Inquiry {
-    pub(super) fn verify_remarks(&mut self, fetched: &Fetched) {
-        for AccountEntry { id, why, citations } in
-            std::mem::take(&mut self.remarks.unverified_entries)
-        {
-            let Some(item) = self.ledger.item(id) else { continue };
-            let event = match self.check_entry(item, &why, &citations, fetched) {
-                Ok(receipts) => {
-                    let why = text::clip(why.trim(), REMARK_CHARS).into_owned();
-                    Event::Accounted(Statement { why, receipts })
-                }
-                Err(fault) => Event::Refused(fault),
-            };
-            self.ledger.apply(id, event);
-        }
-        for Remark { note, about, citations } in std::mem::take(&mut self.remarks.unverified_notes)
-        {
-            let note = text::clip(note.trim(), REMARK_CHARS).into_owned();
-            let (gist, notes) = (normalise(&note), &self.remarks.notes);
-            if gist.is_empty() || notes.iter().any(|(old, _)| normalise(&old.note) == gist) {
-                continue;
-            } else if notes.len() == MOST_NOTES {
-                self.warn(format!("Only the first {MOST_NOTES} notes were kept."));
-                break;
-            }
-            let (receipts, _) = fetched.check_remark(&note, &citations);
-            let span = about.and_then(|about| self.plan.find_first(&about));
-            let note = Note { note, pass: self.passes.made.max(1), line: None, receipts };
-            self.remarks.notes.push((note, span));
-        }
-    }
-
-    fn check_entry(
-        &self,
-        item: &Item,
-        why: &str,
-        citations: &[Citation],
-        fetched: &Fetched,
-    ) -> Result<Vec<Receipt>, String> {
-        let checked = match item.span() {
-            Some(part) => fetched.check_part(self.plan.text(part), citations),
-            None if !why.contains(char::is_alphanumeric) => {
-                return Err("Not accepted: `why` must say why the file needs no change.".into());
-            }
-            None => match fetched.check_remark(why, citations) {
-                (receipts, rejections) if receipts.is_empty() && !rejections.is_empty() => {
-                    Err(rejections)
-                }
-                (receipts, _) => Ok(receipts),
-            },
-        };
-        checked.map_err(|rejections| Rejection::feedback(&rejections))
-    }
-
     /// The doubts that count as an account of each item.
     fn doubts_by_item(&self) -> BTreeMap<ItemId, Vec<DoubtId>> {
         let items = self.ledger.items();
@@ -191,14 +109,6 @@ impl Inquiry {
         }
         coverage
     }
-
-    pub(super) fn notes(&self) -> Vec<Note> {
-        let placed = |(note, span): &(Note, Option<Span>)| Note {
-            line: span.map(|span| self.plan.line_of(span)),
-            ..note.clone()
-        };
-        self.remarks.notes.iter().map(placed).collect()
-    }
 }
 
 /// The check reads names and not steps, and a doubt that was pruned or deferred examined nothing.
@@ -206,7 +116,7 @@ fn is_account(entry: &Entry) -> bool {
     match entry.raiser {
         Raiser::Model => entry.status().is_some(),
         Raiser::Gap(_) => entry.decision().is_some(),
-        Raiser::Check(_) | Raiser::Floor => false,
+        Raiser::Check(_) | Raiser::Template => false,
     }
 }
 

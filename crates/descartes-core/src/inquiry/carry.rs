@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use super::check::name_asked_about;
 use super::wave::{Exchange, Wave};
-use super::{Inquiry, recall};
+use super::{Inquiry, recall, templates};
 use crate::ledger::{Event, Occasion, Raiser, State, Subject};
 use crate::memo::{GivenPlan, Memo};
 use crate::plan::Mark;
 use crate::proposal::Doubt;
 use crate::task::Remembered;
 use crate::text::{self, normalise};
-use crate::{DoubtId, Kind, Operator, Status, floor, limits, verify};
+use crate::{DoubtId, Kind, Operator, Status, limits, verify};
 
 /// Each costs a read or a search before the first pass can start.
 const MOST_VERIFIED: usize = 32;
@@ -81,7 +81,7 @@ impl Inquiry {
         }
         let (body, names) = (given.plan.body(), &self.names);
         let templates = templates::questions(body, limits::QUESTIONS);
-        let templates: Vec<_> = templates.iter().map(|it| Mark::gist(&it.text())).collect();
+        let templates: Vec<_> = templates.iter().map(|it| Mark::gist(&it.question)).collect();
         let missing: BTreeSet<_> = names.missing.values().map(|it| &*it.reference).collect();
         let is_for_check = |name: &str| {
             missing.contains(name) || names.sound.contains(name) || !self.plan.body().contains(name)

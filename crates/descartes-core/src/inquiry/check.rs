@@ -7,12 +7,9 @@ use super::Inquiry;
 use super::overturn::{IT_EXISTS, is_vouched_for};
 use super::wave::{self, Exchange, Wave};
 use crate::evidence::{Presence, Query, Reference};
-use crate::ledger::{Correction, Event, Open, Place, Raiser, State, Subject};
+use crate::ledger::{Correction, Event, Place, Raiser, State, Subject};
 use crate::verify::Finding;
-use crate::{DoubtId, Impact, Kind, Operator, floor, limits};
-
-/// With a model on its way, the template questions are only a stopgap.
-const STOPGAP_QUESTIONS: usize = 3;
+use crate::{DoubtId, Impact, Kind, Operator};
 
 /// What the latest check found.
 #[derive(Clone, Debug, Default)]
@@ -36,21 +33,6 @@ pub(super) fn claim_that_exists(name: &str) -> String {
 }
 
 impl Inquiry {
-    /// Enters the questions that stand until a model has raised its own.
-    pub(super) fn lay_floor(&mut self) {
-        let has_model = self.brief.has_model();
-        let limit = if has_model { STOPGAP_QUESTIONS } else { limits::QUESTIONS };
-        for question in floor::questions(self.plan.body(), limit) {
-            let doubt = question.text();
-            let mut subject = Subject::new(question.operator, Kind::User, &doubt, &question.step);
-            subject.place = Place::at(Some(self.plan.span(question.offset..question.offset)));
-            subject.why = Some(question.operator.applies().to_owned());
-            let state =
-                State::Open(Open::ForUser("A template question: no model has looked.".into()));
-            self.ledger.add(Raiser::Floor, subject, 1, state);
-        }
-    }
-
     pub(super) fn ask_check(&mut self) -> Option<Wave> {
         if self.names.revision == Some(self.plan.revision()) {
             return None;

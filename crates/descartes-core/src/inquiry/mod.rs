@@ -6,22 +6,22 @@ mod carry;
 mod check;
 mod correct;
 mod decide;
-mod decided;
 mod divide;
 mod draft;
 mod edits;
 mod gather;
 mod judge;
-mod look_again;
-mod offer;
 mod overturn;
+mod past_decisions;
 mod prune;
 mod raise;
 mod raise_task;
 mod recall;
+mod remarks;
 mod remember;
 mod report;
 mod resume;
+mod retry;
 mod revise;
 mod rounds;
 mod run;
@@ -31,19 +31,20 @@ mod shares;
 mod snapshot;
 mod stop;
 mod summary;
+mod templates;
 mod unmade;
 mod wave;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use account::Remarks;
 use check::Names;
 use divide::Division;
 use draft::Drafting;
 use edits::Edits;
 use raise::Passes;
 use recall::Memory;
+use remarks::Remarks;
 use rounds::Rounds;
 pub use snapshot::Snapshot;
 use stop::Halt;
@@ -51,12 +52,12 @@ use wave::{Apply, Wave};
 
 use crate::digest::Digest;
 use crate::evidence::{Lookup, PlanFilter, Query};
-use crate::ledger::{Event, Ledger, Open, State};
+use crate::ledger::Ledger;
 use crate::plan::Plan;
 use crate::proposal::Definition;
 use crate::task::Body;
 use crate::{
-    Brief, BriefError, DoubtId, Failure, Reply, ReplyError, Report, Request, RequestId, Stop, Task,
+    Brief, BriefError, DoubtId, Failure, Reply, ReplyError, Report, Request, RequestId, Task,
 };
 
 /// One run of the doubt loop. It does no I/O.
@@ -117,7 +118,7 @@ impl Inquiry {
     /// If the plan is empty or too large, or the panel is empty.
     pub fn new(brief: Brief) -> Result<Self, BriefError> {
         let mut inquiry = Self::idle(brief)?;
-        inquiry.lay_floor();
+        inquiry.enter_templates();
         inquiry.advance();
         Ok(inquiry)
     }
@@ -180,29 +181,6 @@ impl Inquiry {
         self.wave.as_mut().ok_or(ReplyError::Stale(id))?.receive(id, reply)?;
         self.advance();
         Ok(())
-    }
-
-    /// After [`Stop::Failed`], asks again for what failed. Returns whether there was such a stop.
-    pub fn retry(&mut self) -> bool {
-        if self.stop() != Some(Stop::Failed) {
-            return false;
-        }
-        for id in self.ledger.ids_where(|entry| matches!(entry.state, State::Open(Open::Failed(_))))
-        {
-            self.ledger.apply(id, Event::Queued);
-        }
-        self.go_on();
-        true
-    }
-
-    /// Takes a stopped run up again, with another try at the answers that the plan does not follow.
-    fn go_on(&mut self) {
-        for id in self.ledger.ids_where(|entry| entry.unfollowed().is_some()) {
-            let fault = self.ledger[id].unfollowed().unwrap_or_default().to_owned();
-            self.ledger.apply(id, Event::Reopened(fault));
-        }
-        (self.halt, self.as_stored) = (None, None);
-        self.advance();
     }
 
     /// Applies complete waves and starts new ones, until a reply is needed or the run stops.

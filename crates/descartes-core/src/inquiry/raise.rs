@@ -68,7 +68,8 @@ impl Inquiry {
         }
         // A minority makes no pass, and its silence is no approval. Its doubts are still kept.
         if has_quorum || replies.iter().flat_map(|reply| &reply.doubts).flatten().next().is_some() {
-            self.lift_floor();
+            self.passes.has_heard_model = true;
+            self.drop_templates();
         }
         for reply in replies {
             self.take_raise(reply, pass);
@@ -85,14 +86,6 @@ impl Inquiry {
         passes.is_account_due = passes.has_account || self.brief.is_strict;
         for id in self.ledger.ids_where(Entry::is_unread) {
             self.ledger.apply(id, Event::Read);
-        }
-    }
-
-    fn lift_floor(&mut self) {
-        self.passes.has_heard_model = true;
-        for id in self.ledger.ids_where(|it| it.raiser == Raiser::Floor && it.waits_for_user()) {
-            let why = "A template question, replaced by a model's doubts.";
-            self.ledger.apply(id, Event::Dropped(why.into()));
         }
     }
 

@@ -85,7 +85,7 @@ impl Inquiry {
     /// The doubts that got past pruning, the confirmed last, and how many are left out.
     pub(super) fn reminders(&self, wanted: impl Fn(&Entry) -> bool) -> (Vec<&Entry>, usize) {
         let got_past = |entry: &&Entry| match entry.raiser {
-            Raiser::Floor | Raiser::Gap(_) => entry.decision().is_some(),
+            Raiser::Template | Raiser::Gap(_) => entry.decision().is_some(),
             Raiser::Model | Raiser::Check(_) => entry.got_past_pruning(),
         };
         let mut entries: Vec<&Entry> =

@@ -13,7 +13,7 @@ use crate::{
     Status, Stop, Usage, limits, words,
 };
 
-const FLOOR_ENGINE: &str = "template-fallback";
+const TEMPLATE_ENGINE: &str = "template-fallback";
 /// Claims that share this many words are taken to hang together.
 const LINKING_TERMS: usize = 2;
 /// Comparing claims takes quadratic time, so only this many open doubts take part.
@@ -33,7 +33,7 @@ impl Inquiry {
         let known = self.ledger.iter().filter(|entry| entry.is_knowledge());
         let needs_user = waiting.iter().filter(|entry| entry.status() == Some(Status::NeedsHuman));
         Report {
-            engine: if self.passes.has_heard_model { &self.brief.engine } else { FLOOR_ENGINE }
+            engine: if self.passes.has_heard_model { &self.brief.engine } else { TEMPLATE_ENGINE }
                 .to_owned(),
             note: self.summary(&coverage),
             converged: self.stop() == Some(Stop::Converged),

@@ -5,7 +5,7 @@ use crate::ledger::{Raiser, State};
 use crate::text::counted;
 use crate::{Coverage, Status, Stop};
 
-const FLOOR_ONLY: &str = "the run holds only the reference check and template questions";
+const WITHOUT_MODEL: &str = "the run holds only the reference check and template questions";
 
 impl Inquiry {
     pub(super) fn summary(&self, coverage: &Coverage) -> String {
@@ -28,14 +28,18 @@ impl Inquiry {
             return if has_heard_model {
                 format!("The run is not finished, after {passes}.")
             } else {
-                format!("No model has doubted the plan yet, so {FLOOR_ONLY}.")
+                format!("No model has doubted the plan yet, so {WITHOUT_MODEL}.")
             };
         };
         match stop {
-            None => format!("No model is configured, so {FLOOR_ONLY}."),
+            None => format!("No model is configured, so {WITHOUT_MODEL}."),
             Some(Stop::Failed) => {
                 let failed = format!("{}. `step` tries again.", cause.trim_end_matches('.'));
-                if has_heard_model { failed } else { format!("{failed} Until then {FLOOR_ONLY}.") }
+                if has_heard_model {
+                    failed
+                } else {
+                    format!("{failed} Until then {WITHOUT_MODEL}.")
+                }
             }
             Some(Stop::Unrevised) => cause.clone(),
             Some(Stop::Converged) => format!("Converged in {passes}."),

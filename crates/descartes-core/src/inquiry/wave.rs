@@ -55,7 +55,9 @@ impl Wave {
         let index = self.index_of_pending(id).ok_or(ReplyError::Stale(id))?;
         self.replies[index] = Some(match (&self.requests[index], reply) {
             (_, Reply::Failed(failure)) => Err(failure.clone()),
-            (Request::Model(task), Reply::Model(text)) => Ok(Received::Model(task.decode(text)?)),
+            (Request::Model(task), Reply::Model(text)) => {
+                Ok(Received::Model(task.body.decode(text)?))
+            }
             (Request::Evidence(lookup), _) if answers(reply, lookup.query()) => {
                 Ok(Received::Evidence(reply.clone()))
             }

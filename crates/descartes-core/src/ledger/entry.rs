@@ -35,8 +35,8 @@ pub(crate) enum Raiser {
     Model,
     /// The reference check, of this missing name.
     Check(String),
-    /// The template questions.
-    Floor,
+    #[serde(rename = "floor")]
+    Template,
     /// A strict run, of what nobody accounted for.
     Gap(ItemId),
 }

@@ -1,34 +1,29 @@
-//! Work for a model: what it is shown, and how its reply is read.
+//! Work for a model.
 
 mod body;
+mod decode;
 mod excerpt;
-mod exhibits;
 mod instructions;
 mod listed;
 mod raise;
 mod schema;
 mod sight;
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 
 pub(crate) use body::{Body, FindingItem, Judge};
-pub(crate) use excerpt::Excerpt;
-pub(crate) use exhibits::{EVIDENCE_CHARS, fit};
+pub(crate) use decode::Decoded;
+pub(crate) use excerpt::{EVIDENCE_CHARS, Excerpt, fit};
 pub(crate) use listed::Listed;
 pub(crate) use raise::{
     CheckSummary, CheckedName, CorrectionItem, FileItem, PartItem, Raise, Remembered,
 };
 pub(crate) use sight::{Served, Sight};
 
-use crate::proposal::{self, Ask, DraftReply, JudgeReply, PruneReply, RaiseReply, ReviseReply};
-use crate::{DoubtId, ItemId, ReplyError, RequestId, limits, plan};
-
-/// Each edit costs a pass over the plan, at every replay.
-const MOST_EDITS: usize = 500;
+use crate::{ReplyError, RequestId};
 
 /// Which step of the loop a [`Task`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -70,25 +65,6 @@ pub struct Task {
     pub(crate) seat: usize,
     pub(crate) is_for_agent: bool,
     pub(crate) body: Arc<Body>,
-}
-
-/// A reply that has the shape of its task.
-#[derive(Clone, Debug)]
-pub(crate) enum Decoded {
-    Draft(DraftReply),
-    Raise(RaiseReply),
-    Prune(PruneReply),
-    Judge(JudgeReply),
-    Revise(ReviseReply),
-}
-
-impl Decoded {
-    pub(crate) fn need(&self) -> &[Ask] {
-        match self {
-            Self::Raise(RaiseReply { need, .. }) | Self::Judge(JudgeReply { need, .. }) => need,
-            Self::Draft(_) | Self::Prune(_) | Self::Revise(_) => &[],
-        }
-    }
 }
 
 impl Task {
@@ -145,125 +121,8 @@ impl Task {
     /// # Errors
     /// [`ReplyError::Malformed`], naming the field.
     pub fn validate(&self, reply: &str) -> Result<(), ReplyError> {
-        self.decode(reply).map(drop)
+        self.body.decode(reply).map(drop)
     }
-
-    pub(crate) fn decode(&self, reply: &str) -> Result<Decoded, ReplyError> {
-        let decoded = self.decode_shape(reply)?;
-        let edits = match &decoded {
-            Decoded::Raise(RaiseReply { edits, .. }) | Decoded::Judge(JudgeReply { edits, .. }) => {
-                edits.len()
-            }
-            Decoded::Revise(reply) => reply.edits.as_ref().map_or(0, Vec::len),
-            Decoded::Draft(_) | Decoded::Prune(_) => 0,
-        };
-        if edits > MOST_EDITS {
-            let problem =
-                format!("has {edits} edits, and the limit is {MOST_EDITS}; merge neighbours");
-            return Err(ReplyError::malformed("reply.edits", problem));
-        }
-        Ok(decoded)
-    }
-
-    fn decode_shape(&self, reply: &str) -> Result<Decoded, ReplyError> {
-        Ok(match &*self.body {
-            Body::Draft { .. } => {
-                let reply: DraftReply = proposal::decode(reply, &[])?;
-                if reply.plan.0.len() > limits::PLAN_BYTES || plan::is_blank(&reply.plan.0) {
-                    return Err(ReplyError::malformed(
-                        "reply.plan",
-                        "must be a plan of at most 1 MiB",
-                    ));
-                }
-                Decoded::Draft(reply)
-            }
-            Body::Raise(raise) => {
-                let reply: RaiseReply = proposal::decode(reply, &["doubts", "dropped"])?;
-                let completes_account = raise.retry.is_some() && reply.account.is_some();
-                if reply.doubts.is_none() && !completes_account && reply.need.is_empty() {
-                    return Err(ReplyError::malformed("reply", "missing field `doubts`"));
-                }
-                self.check_need(&reply.need, reply.doubts.as_deref())?;
-                check_parts(&reply, &raise.known_ids)?;
-                Decoded::Raise(reply)
-            }
-            Body::Prune { .. } => {
-                let reply: PruneReply = proposal::decode(reply, &["drop"])?;
-                check_ids(
-                    "drop",
-                    reply.drop.iter().map(|drop| Some(drop.id)),
-                    self.body.doubt_ids(),
-                )?;
-                Decoded::Prune(reply)
-            }
-            Body::Judge(_) => {
-                let reply: JudgeReply = proposal::decode(reply, &["answers"])?;
-                if reply.answers.is_none() && reply.need.is_empty() {
-                    return Err(ReplyError::malformed("reply", "missing field `answers`"));
-                }
-                self.check_need(&reply.need, reply.answers.as_deref())?;
-                let ids = reply.answers.iter().flatten().map(|answer| answer.id);
-                check_ids("answers", ids, self.body.doubt_ids())?;
-                Decoded::Judge(reply)
-            }
-            Body::Revise { .. } => {
-                let reply: ReviseReply = proposal::decode(reply, &[])?;
-                if reply.edits.is_none() && reply.already.is_empty() && reply.exists.is_empty() {
-                    return Err(ReplyError::malformed("reply", "missing field `edits`"));
-                }
-                check_ids(
-                    "already",
-                    reply.already.iter().map(|it| Some(it.id)),
-                    self.body.doubt_ids(),
-                )?;
-                Decoded::Revise(reply)
-            }
-        })
-    }
-
-    /// A reply that only asks has not done its task, and must not pass for one that found nothing.
-    fn check_need<T>(&self, need: &[Ask], beside: Option<&[T]>) -> Result<(), ReplyError> {
-        if need.is_empty() || self.body.may_ask() || beside.is_some_and(|it| !it.is_empty()) {
-            return Ok(());
-        }
-        let problem = "no round is left to ask in; do the task from what you have, and leave this \
-                       empty. What you could not check is a doubt with no answer, or UNKNOWN";
-        Err(ReplyError::malformed("reply.need", problem))
-    }
-}
-
-/// Each item must name one of the task's doubts, and no two the same.
-fn check_ids(
-    list: &str,
-    ids: impl Iterator<Item = Option<DoubtId>>,
-    doubts: Vec<DoubtId>,
-) -> Result<(), ReplyError> {
-    let mut unused: BTreeSet<DoubtId> = doubts.iter().copied().collect();
-    for (index, id) in ids.enumerate() {
-        if !id.is_some_and(|id| unused.remove(&id)) {
-            let allowed: Vec<String> = doubts.iter().map(DoubtId::to_string).collect();
-            let problem =
-                format!("must be one of this task's doubts ({}), each once", allowed.join(", "));
-            return Err(ReplyError::malformed(format!("reply.{list}[{index}].id"), problem));
-        }
-    }
-    Ok(())
-}
-
-/// Each account entry, and each doubt that names a part, must name one that the plan has.
-fn check_parts(reply: &RaiseReply, known: &[ItemId]) -> Result<(), ReplyError> {
-    let doubts = reply.doubts.iter().flatten().map(|it| it.part).enumerate();
-    let entries = reply.account.iter().flatten().map(|it| Some(it.id)).enumerate();
-    let doubts = doubts.map(|(index, id)| (("doubts", index, "part"), id));
-    for ((list, index, field), id) in
-        doubts.chain(entries.map(|(at, id)| (("account", at, "id"), id)))
-    {
-        if let Some(id) = id.filter(|id| !known.contains(id)) {
-            let field = format!("reply.{list}[{index}].{field}");
-            return Err(ReplyError::malformed(field, ItemId::unknown(&id.to_string())));
-        }
-    }
-    Ok(())
 }
 
 impl Serialize for Task {

@@ -5,6 +5,7 @@ mod comments;
 mod count;
 mod definition;
 mod fetched;
+mod literal;
 mod quote;
 mod rejection;
 
@@ -13,9 +14,10 @@ use std::collections::BTreeSet;
 use descartes_plan::masks::MASK;
 
 pub(crate) use again::need_again;
-pub(crate) use count::{can_show_absence, is_literal, searched_for};
+pub(crate) use count::searched_for;
 pub(crate) use definition::defines;
 pub(crate) use fetched::{Fetched, Need, needs};
+pub(crate) use literal::{can_show_absence, is_literal};
 pub(crate) use rejection::Rejection;
 
 use crate::digest::Digest;

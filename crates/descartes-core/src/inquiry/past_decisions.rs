@@ -61,7 +61,7 @@ impl Inquiry {
             return;
         }
         // With a model on its way, the template questions are about to go.
-        let stays = |entry: &Entry| entry.raiser != Raiser::Floor || !self.brief.has_model();
+        let stays = |entry: &Entry| entry.raiser != Raiser::Template || !self.brief.has_model();
         let is_undecided = |entry: &Entry| {
             let is_untried = entry.correction() == Some(&Correction::OWED);
             entry.decision().is_none() && (entry.waits_for_user() || is_untried)
