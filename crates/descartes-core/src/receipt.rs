@@ -35,7 +35,7 @@ pub struct QuoteReceipt {
     /// The source's own text, widened to whole lines so that a partial quote cannot mislead.
     pub quote: String,
     /// How many other places in the source have these same lines.
-    #[serde(default, skip_serializing_if = "text::is_zero")]
+    #[serde(default, skip_serializing_if = "text::is_default")]
     pub twins: usize,
     /// Whether the caller added the source during the run, so that only they vouch for it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

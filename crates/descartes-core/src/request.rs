@@ -1,6 +1,7 @@
 //! What passes between an inquiry and its driver.
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::digest::Digest;
 use crate::evidence::{Document, Evidence, Gathered, Lookup, Query, Reference, Related, Tally};
@@ -27,10 +28,21 @@ impl Request {
     /// A hash of what is asked, apart from the wording of the instructions. Stored with a reply, it
     /// shows on replay whether this id still names the same request.
     pub fn digest(&self) -> u64 {
-        match self {
-            Self::Model(task) => Digest::of([task.data()]).0,
-            Self::Evidence(lookup) => lookup.digest().0,
-        }
+        let Digest(hash) = match self {
+            Self::Model(task) => Digest::of([task.data()]),
+            Self::Evidence(lookup) => match lookup.query() {
+                Query::Check(plan) => Digest::of(["check", plan]),
+                Query::Gather(topic) => Digest::of(["gather", &topic.query()]),
+                Query::Read(source) => Digest::of(["read", source]),
+                Query::Count(search) => Digest::of(["count", &json!(search).to_string()]),
+                Query::Recall(keys) => Digest::of(["recall", &keys.join("\0")]),
+                Query::Decisions => Digest::of(["decisions"]),
+                Query::Related(plan) => Digest::of(["related", plan]),
+                Query::Findings(plan) => Digest::of(["findings", plan]),
+                Query::NamedCode { plan, .. } => Digest::of(["named code", plan]),
+            },
+        };
+        hash
     }
 }
 
@@ -74,19 +86,5 @@ impl Lookup {
             }
         }
         .unwrap_or_else(Reply::Failed)
-    }
-
-    fn digest(&self) -> Digest {
-        match &self.query {
-            Query::Check(plan) => Digest::of(["check", plan]),
-            Query::Gather(topic) => Digest::of(["gather", &topic.query()]),
-            Query::Read(source) => Digest::of(["read", source]),
-            Query::Count(search) => Digest::of(["count", &serde_json::json!(search).to_string()]),
-            Query::Recall(keys) => Digest::of(["recall", &keys.join("\0")]),
-            Query::Decisions => Digest::of(["decisions"]),
-            Query::Related(plan) => Digest::of(["related", plan]),
-            Query::Findings(plan) => Digest::of(["findings", plan]),
-            Query::NamedCode { plan, .. } => Digest::of(["named code", plan]),
-        }
     }
 }

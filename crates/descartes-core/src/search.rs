@@ -71,9 +71,8 @@ impl Search {
         for pattern in [glob, &verbatim] {
             for suffix in ["", "/**"] {
                 let pattern = format!("{anchor}{pattern}{suffix}");
-                set.add(
-                    GlobBuilder::new(&pattern).literal_separator(true).build().map_err(invalid)?,
-                );
+                let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
+                set.add(glob.map_err(invalid)?);
             }
         }
         Ok(Scope(Some(set.build().map_err(invalid)?)))

@@ -46,9 +46,9 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     }
 }
 
-/// For fields that are left out when they count nothing.
-pub(crate) fn is_zero(count: &usize) -> bool {
-    *count == 0
+/// For fields that are left out when they say nothing.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// The line, from 1, that holds the byte at `offset`.

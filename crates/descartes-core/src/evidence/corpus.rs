@@ -86,11 +86,8 @@ impl Evidence for Corpus {
     }
 
     fn read(&self, source: &str) -> Result<Document, Failure> {
-        let text = self
-            .texts
-            .get(source)
-            .ok_or_else(|| Failure::new(format!("cannot read `{source}`: no such source")))?;
-        Ok(Document::new(source, text))
+        let unknown = || Failure::new(format!("cannot read `{source}`: no such source"));
+        Ok(Document::new(source, self.texts.get(source).ok_or_else(unknown)?))
     }
 
     fn count(&self, search: &Search, filter: &PlanFilter) -> Result<Tally, Failure> {

@@ -101,23 +101,23 @@ impl PlanFilter {
 
     /// Earlier drafts and excerpts: the plan's sentences, and its other lines where they stand with them.
     fn partial_copies(&self, text: &str) -> Vec<Range<usize>> {
-        let (mut copies, mut seen, mut run, mut end) =
-            (Vec::new(), BTreeSet::new(), Run::default(), 0);
+        let (mut copies, mut seen, mut stretch, mut end) =
+            (Vec::new(), BTreeSet::new(), Stretch::default(), 0);
         for line in text.split_inclusive('\n') {
             let key = line_key(line);
             let range = end..end + line.len();
             end = range.end;
             if let Some(sentence) = self.sentences.get(&key) {
                 seen.insert(sentence);
-                run.sentences.push(range);
+                stretch.sentences.push(range);
             } else if key.is_empty() || self.lines.contains(&key) {
-                run.has_fence |= line.contains("```") || line.contains("~~~");
+                stretch.has_fence |= line.contains("```") || line.contains("~~~");
             } else {
-                copies.extend(run.copies(range.start));
-                run = Run { start: end, ..Run::default() };
+                copies.extend(stretch.copies(range.start));
+                stretch = Stretch { start: end, ..Stretch::default() };
             }
         }
-        copies.extend(run.copies(end));
+        copies.extend(stretch.copies(end));
         let is_copy = seen.len() >= TELLING_LINES || seen.len() * 2 >= self.sentences.len();
         if is_copy { copies } else { Vec::new() }
     }
@@ -125,13 +125,13 @@ impl PlanFilter {
 
 /// Consecutive lines that are all in the plan.
 #[derive(Default)]
-struct Run {
+struct Stretch {
     start: usize,
     sentences: Vec<Range<usize>>,
     has_fence: bool,
 }
 
-impl Run {
+impl Stretch {
     /// One sentence may be a comment in real code, and then the code around it must stay.
     fn copies(self, end: usize) -> Vec<Range<usize>> {
         let is_excerpt = self.sentences.len() + usize::from(self.has_fence) >= 2;

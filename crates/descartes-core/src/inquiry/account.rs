@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Inquiry;
 use super::rounds::Reader;
 use super::wave::Wave;
-use crate::ledger::{Entry, Event, Item, Place, Raiser, State, Subject, Target};
+use crate::ledger::{Entry, Event, Item, ItemKind, Place, Raiser, State, Subject};
 use crate::{
     Account, Coverage, DoubtId, FileCoverage, Impact, ItemId, Kind, Operator, PartCoverage, Receipt,
 };
@@ -95,14 +95,14 @@ impl Inquiry {
                 why: statement.as_ref().map(|it| it.why.clone()).filter(|why| !why.is_empty()),
                 receipts: statement.map(|it| it.receipts).unwrap_or_default(),
             };
-            match &item.target {
-                Target::Part { span, title, .. } => {
+            match &item.kind {
+                ItemKind::Part { span, title, .. } => {
                     coverage.parts += 1;
                     coverage.examined += usize::from(account.examined);
                     let (line, title) = (self.plan.line_of(*span), title.clone());
                     coverage.by_part.push(PartCoverage { id, line, title, account });
                 }
-                Target::File(file) => {
+                ItemKind::File(file) => {
                     coverage.related.push(FileCoverage { id, path: file.path.clone(), account });
                 }
             }
@@ -121,17 +121,17 @@ fn is_account(entry: &Entry) -> bool {
 }
 
 fn is_cited(item: &Item, entry: &Entry) -> bool {
-    let (Target::File(file), Some(finding)) = (&item.target, entry.finding()) else { return false };
+    let (ItemKind::File(file), Some(finding)) = (&item.kind, entry.finding()) else { return false };
     finding.receipts().iter().any(|it| matches!(it, Receipt::Quote(it) if it.source == file.path))
 }
 
 fn subject_of_gap(item: &Item) -> Subject {
-    let (doubt, claim) = match &item.target {
-        Target::Part { title, .. } => {
+    let (doubt, claim) = match &item.kind {
+        ItemKind::Part { title, .. } => {
             let part = format!("part {} of the plan, \"{title}\",", item.id);
             (format!("Does {part} fit the code?"), format!("The {part} fits the code."))
         }
-        Target::File(file) => (
+        ItemKind::File(file) => (
             format!("Can `{}` stay as it is? It is related: {}.", file.path, file.why),
             format!("`{}` needs no change.", file.path),
         ),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::check::name_asked_about;
 use super::wave::{Exchange, Wave};
-use super::{Inquiry, recall, templates};
+use super::{Inquiry, templates};
 use crate::ledger::{Event, Occasion, Raiser, State, Subject};
 use crate::memo::{GivenPlan, Memo};
 use crate::plan::Mark;
@@ -41,7 +41,7 @@ impl Inquiry {
 
     fn apply_remind(&mut self, exchanges: Vec<Exchange>) {
         let fetched = self.fetched(exchanges);
-        let holds = |memo: &Memo| Some((memo.key.clone(), recall::restore(memo, &fetched)?));
+        let holds = |memo: &Memo| Some((memo.key.clone(), fetched.restore(memo)?));
         self.memory.holding = Some(self.bearing_findings().into_iter().filter_map(holds).collect());
     }
 
@@ -110,8 +110,9 @@ impl Inquiry {
         let mut ids = self.carry_memos(&plan);
         self.carry_open_lines(&plan, &mut ids);
         if !self.brief.has_model() {
-            ids.into_iter()
-                .for_each(|id| self.ledger.apply(id, Event::Unsettled { is_for_user: true }));
+            for id in ids {
+                self.ledger.apply(id, Event::Unsettled { is_for_user: true });
+            }
         } else {
             self.ledger.admit(ids);
         }

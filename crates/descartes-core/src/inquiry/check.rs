@@ -61,7 +61,7 @@ impl Inquiry {
             .collect();
         let mut missing_at = HashMap::new();
         for reference in references {
-            match (reference.status, refute(&reference)) {
+            match (reference.status, Finding::of_absence(&reference)) {
                 (Presence::Missing, _) if missing_at.contains_key(&reference.reference) => {}
                 (Presence::Missing, Some(finding)) => {
                     missing_at.insert(reference.reference.clone(), reference.line);
@@ -121,12 +121,4 @@ impl Inquiry {
         };
         self.ledger.apply(id, event);
     }
-}
-
-fn refute(reference: &Reference) -> Option<Finding> {
-    let (search, tally) = reference.proof.as_ref()?;
-    let hint = reference.suggestion.as_ref().map(|real| format!(" Did the plan mean `{real}`?"));
-    let resolution =
-        format!("Not found: {}.{}", reference.why.trim_end_matches('.'), hint.unwrap_or_default());
-    Finding::of_absence(resolution, search, tally)
 }

@@ -61,11 +61,8 @@ impl Inquiry {
         for Change { edit, because } in changes {
             let named: BTreeSet<_> =
                 because.iter().map(|&id| self.ledger.examiner_of(id)).collect();
-            let causes: Vec<DoubtId> = named
-                .iter()
-                .copied()
-                .filter(|&id| self.ledger[id].correction().is_some())
-                .collect();
+            let is_cause = |id: &DoubtId| self.ledger[*id].correction().is_some();
+            let causes: Vec<DoubtId> = named.iter().copied().filter(is_cause).collect();
             if causes.is_empty() {
                 self.offer(edit, &named);
             } else if !causes.iter().all(|&id| self.edits.is_in_effect(&edit, id, &self.plan)) {
@@ -124,16 +121,15 @@ impl Inquiry {
             if reaches && trail.replaced.is_none() {
                 trail.replaced.clone_from(&replaced);
             }
-            let is_first = self.edits.made_for(id).next().is_none();
+            let is_first = !self.edits.was_made_for(id);
             let place = &mut self.ledger.subject_mut(id).place;
             if is_first && (place.about.is_empty() || place.texts.is_empty()) {
                 place.texts.extend(sentence.clone());
             }
         }
         for Applied { find, replace, span, .. } in made {
-            self.edits
-                .applied
-                .push((AppliedEdit { find, replace, because: causes.to_vec() }, Some(span)));
+            let edit = AppliedEdit { find, replace, because: causes.to_vec() };
+            self.edits.applied.push((edit, Some(span)));
         }
         Ok(())
     }

@@ -35,20 +35,18 @@ impl Inquiry {
         let entry = self.ledger.get(id).ok_or(DecisionError::Unknown(id))?;
         // The user may know of a name that no search finds, and need not wait to be asked.
         let is_missing_name = entry.is_missing_name() && entry.owes_correction();
+        let is_still_asked = is_missing_name || entry.unfollowed().is_some();
         match (entry.status(), &entry.state) {
-            (Some(status), _)
-                if !status.is_open() && entry.unfollowed().is_none() && !is_missing_name =>
-            {
+            (Some(status), _) if !status.is_open() && !is_still_asked => {
                 Err(DecisionError::Closed(id, status))
             }
             (_, State::Pruned(_) | State::Deferred) => Err(DecisionError::SetAside(id)),
             _ if decision.answer.trim().is_empty() => Err(DecisionError::Empty(id)),
             _ if decision.accepts_risk => Ok(()),
-            _ => entry
-                .subject
-                .spell_out(&decision.answer)
-                .map(drop)
-                .map_err(|letter| DecisionError::NoSuchOption(id, letter)),
+            _ => match entry.subject.spell_out(&decision.answer) {
+                Ok(_) => Ok(()),
+                Err(letter) => Err(DecisionError::NoSuchOption(id, letter)),
+            },
         }
     }
 
@@ -76,7 +74,7 @@ impl Inquiry {
         let id = decision.id;
         self.ledger.apply(id, Event::Decided(decision));
         // The plan follows this answer as it is, unless an edit has taken the name out somewhere.
-        if is_vouched_for(&self.ledger[id]) && self.edits.made_for(id).next().is_none() {
+        if is_vouched_for(&self.ledger[id]) && !self.edits.was_made_for(id) {
             self.ledger.apply(id, Event::Corrected);
             self.ledger.apply(id, Event::Read);
         }

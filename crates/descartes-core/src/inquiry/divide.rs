@@ -8,7 +8,7 @@ use descartes_plan::{MOST_PARTS, Part};
 use super::Inquiry;
 use super::wave::{self, Exchange, Wave};
 use crate::evidence::{Origin, Presence, Query, Reference, Related};
-use crate::ledger::Target;
+use crate::ledger::ItemKind;
 use crate::{ItemId, text};
 
 const MOST_RELATED: usize = 12;
@@ -78,7 +78,8 @@ impl Inquiry {
                 title += &format!(" (and {} more)", part.pieces - 1);
             }
             let span = self.plan.span(part.range);
-            self.ledger.add_item(ItemId::Part(number), Target::Part { span, title, owes_account });
+            self.ledger
+                .add_item(ItemId::Part(number), ItemKind::Part { span, title, owes_account });
         }
     }
 
@@ -97,7 +98,7 @@ impl Inquiry {
                 self.division.related_left_out =
                     left_out + files.len().saturating_sub(MOST_RELATED);
                 for (number, file) in (1..=MOST_RELATED).zip(files) {
-                    self.ledger.add_item(ItemId::File(number), Target::File(file));
+                    self.ledger.add_item(ItemId::File(number), ItemKind::File(file));
                 }
             }
             Err(failure) => self.warn(format!("Related files were not looked for: {failure}")),

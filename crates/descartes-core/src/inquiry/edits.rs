@@ -44,6 +44,10 @@ impl Edits {
         all.filter(move |(_, edit)| edit.because.contains(&id))
     }
 
+    pub(super) fn was_made_for(&self, id: DoubtId) -> bool {
+        self.made_for(id).next().is_some()
+    }
+
     /// Whether an edit was made for this doubt before, and has nothing left to do.
     pub(super) fn is_in_effect(&self, edit: &Edit, id: DoubtId, plan: &Plan) -> bool {
         let (find, replace) = (squeeze(&edit.find), squeeze(&edit.replace));

@@ -6,7 +6,7 @@ use crate::evidence::Reference;
 use crate::ledger::{Entry, Event, State};
 use crate::proposal::{Definition, Doubt, Opinion};
 use crate::verify::{self, Fetched, Rejection};
-use crate::{Decision, DoubtId, LogEntry, Receipt, Report, Status, without_marked_block};
+use crate::{DoubtId, LogEntry, Receipt, Report, Status, without_marked_block};
 
 /// The option by which the user overturns the check. Stored answers have these very words.
 pub(super) const IT_EXISTS: &str = "It exists, or is generated: keep it in the plan.";
@@ -72,7 +72,7 @@ impl Report {
             // An answer in the user's own words counts once a reader has let the name stay.
             Status::Answered => {
                 entry.resolution == IT_EXISTS
-                    || entry.resolution.starts_with(Decision::RISK_ACCEPTED)
+                    || entry.accepted_risk().is_some()
                     || (self.converged
                         && without_marked_block(&self.plan).contains(&missing.reference))
             }

@@ -24,7 +24,6 @@ impl Inquiry {
         // An agent prunes inside its raise reply, so its wave is empty and passes at once.
         if !self.brief.is_for_agent() {
             let (raised, _) = self.reminders(|_| true);
-            let raised: Vec<Listed> = raised.into_iter().map(Listed::reminder).collect();
             for batch in ids.chunks(DOUBTS_PER_TASK) {
                 let doubts = batch.iter().map(|&id| Listed::to_prune(&self.ledger[id])).collect();
                 let plan = self.plan.body().to_string();
@@ -65,10 +64,8 @@ impl Inquiry {
             Some(twin) => {
                 let kept = self.ledger.subject_mut(twin);
                 kept.impact = kept.impact.max(impact);
-                self.ledger.drop_unexamined(
-                    id,
-                    format!("It repeats doubt {twin}. {}", why.trim()).trim_end(),
-                );
+                let why = format!("It repeats doubt {twin}. {}", why.trim());
+                self.ledger.drop_unexamined(id, why.trim_end());
             }
             None if impact == Some(Impact::High) || duplicate_of.is_some() => {}
             None => self.ledger.drop_unexamined(id, reason(why)),

@@ -2,7 +2,7 @@
 
 use super::Inquiry;
 use crate::evidence::Reference;
-use crate::ledger::{Entry, Raiser, Target};
+use crate::ledger::{Entry, ItemKind, Raiser};
 use crate::task::{CheckSummary, CheckedName, FileItem, Listed, PartItem, Raise};
 use crate::{DoubtId, Status, text};
 
@@ -36,14 +36,13 @@ impl Inquiry {
 
     fn task_with_gaps(&self, pass: u32) -> Raise {
         let is_news = |entry: &Entry| {
-            let is_overturned =
-                entry.decision().is_some() || entry.status() == Some(Status::Confirmed);
-            entry.is_from_check() && entry.pass > self.passes.made && !is_overturned
+            let is_overturned = entry.status() == Some(Status::Confirmed);
+            entry.is_missing_name() && entry.pass > self.passes.made && !is_overturned
         };
         let (raised, raised_left_out) = self.reminders(|entry| !is_news(entry));
         let mut task = Raise {
             pass,
-            raised: raised.into_iter().map(Listed::reminder).collect(),
+            raised,
             raised_left_out,
             edits_applied: self.edits.applied.len(),
             known_ids: self.ledger.items().iter().map(|item| item.id).collect(),
@@ -51,12 +50,12 @@ impl Inquiry {
         };
         for item in self.gaps() {
             let (id, retry) = (item.id, item.fault.clone());
-            match &item.target {
-                Target::Part { span, title, .. } => {
+            match &item.kind {
+                ItemKind::Part { span, title, .. } => {
                     let (line, title) = (self.plan.line_of(*span), title.clone());
                     task.parts.push(PartItem { id, line, title, retry });
                 }
-                Target::File(file) => {
+                ItemKind::File(file) => {
                     let (path, why) = (file.path.clone(), short(&file.why));
                     task.related.push(FileItem { id, path, why, retry });
                 }
@@ -83,7 +82,7 @@ impl Inquiry {
     }
 
     /// The doubts that got past pruning, the confirmed last, and how many are left out.
-    pub(super) fn reminders(&self, wanted: impl Fn(&Entry) -> bool) -> (Vec<&Entry>, usize) {
+    pub(super) fn reminders(&self, wanted: impl Fn(&Entry) -> bool) -> (Vec<Listed>, usize) {
         let got_past = |entry: &&Entry| match entry.raiser {
             Raiser::Template | Raiser::Gap(_) => entry.decision().is_some(),
             Raiser::Model | Raiser::Check(_) => entry.got_past_pruning(),
@@ -92,8 +91,7 @@ impl Inquiry {
             self.ledger.iter().filter(got_past).filter(|it| wanted(it)).collect();
         entries.sort_by_key(|entry| entry.status() == Some(Status::Confirmed));
         let left_out = entries.len().saturating_sub(MOST_REMINDERS);
-        entries.truncate(MOST_REMINDERS);
-        (entries, left_out)
+        (entries.into_iter().take(MOST_REMINDERS).map(Listed::reminder).collect(), left_out)
     }
 }
 

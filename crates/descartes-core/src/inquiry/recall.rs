@@ -10,7 +10,7 @@ use crate::evidence::Query;
 use crate::ledger::{Correction, Entry, Event, Exhibits, Raiser, State, Weight};
 use crate::memo::{self, Content, JudgedBy, Memo, PastCorrection};
 use crate::proposal::Edit;
-use crate::verify::{self, Fetched, Finding};
+use crate::verify::{self, Finding};
 use crate::{DoubtId, Kind, Status};
 
 /// What the run has fetched from memory.
@@ -48,9 +48,8 @@ impl Inquiry {
                 queries.push(Query::Findings(Arc::clone(&self.given)));
             }
         }
-        let doubts = self
-            .ledger
-            .ids_where(|it| self.has_memos(it) && !self.memory.looked_up.contains(&it.id));
+        let is_due = |it: &Entry| self.has_memos(it) && !self.memory.looked_up.contains(&it.id);
+        let doubts = self.ledger.ids_where(is_due);
         let keys = doubts.iter().map(|&id| &self.ledger[id].subject).flat_map(|subject| {
             [memo::finding_key(&subject.claim), memo::decision_key(&subject.doubt, &subject.claim)]
         });
@@ -134,11 +133,11 @@ impl Inquiry {
         for (id, memo) in memos {
             self.memory.tried.insert(id);
             if let Some(missing) = self.still_missing(id) {
-                if let Some(finding) = fetched.restore_definition(missing, memo.receipts()) {
+                if let Some(finding) = fetched.restore_definition(missing, &memo) {
                     self.ledger.apply(id, Event::Overturned(finding));
                     self.ledger.trail_mut(id).is_recalled = true;
                 }
-            } else if let Some(finding) = restore(&memo, &fetched)
+            } else if let Some(finding) = fetched.restore(&memo)
                 && let Content::Finding { follow_ups, .. } = memo.content
             {
                 self.settle(id, finding);
@@ -165,18 +164,13 @@ impl Inquiry {
         let memo = self.finding_memo(entry).cloned();
         let trail = self.ledger.trail_mut(id);
         trail.first_exhibits = Some(digest);
-        match memo {
-            Some(Memo {
-                content: Content::Unsettled { evidence, is_for_user, leads, .. },
-                resolution,
-                ..
-            }) if evidence == digest => {
-                (trail.last_word, trail.leads, trail.is_recalled) = (resolution, leads, true);
-                self.ledger.apply(id, Event::Unsettled { is_for_user });
-                true
-            }
-            _ => false,
+        let Some(Memo { content, resolution, .. }) = memo else { return false };
+        let Content::Unsettled { evidence, is_for_user, leads, .. } = content else { return false };
+        if evidence == digest {
+            (trail.last_word, trail.leads, trail.is_recalled) = (resolution, leads, true);
+            self.ledger.apply(id, Event::Unsettled { is_for_user });
         }
+        evidence == digest
     }
 
     /// Corrects this same plan as before, where that was for this same reason and it held.
@@ -228,10 +222,4 @@ impl Inquiry {
         };
         memo?.correction.as_ref()
     }
-}
-
-/// A memo's finding, if every one of its receipts still holds.
-pub(super) fn restore(memo: &Memo, fetched: &Fetched) -> Option<Finding> {
-    let Content::Finding { said, receipts, .. } = &memo.content else { return None };
-    fetched.restore(&memo.claim, *said, &memo.resolution, receipts)
 }

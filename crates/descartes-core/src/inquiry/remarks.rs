@@ -75,12 +75,11 @@ impl Inquiry {
             None if !why.contains(char::is_alphanumeric) => {
                 return Err("Not accepted: `why` must say why the file needs no change.".into());
             }
-            None => match fetched.check_remark(why, citations) {
-                (receipts, rejections) if receipts.is_empty() && !rejections.is_empty() => {
-                    Err(rejections)
-                }
-                (receipts, _) => Ok(receipts),
-            },
+            None => {
+                let (receipts, rejections) = fetched.check_remark(why, citations);
+                let all_are_false = receipts.is_empty() && !rejections.is_empty();
+                if all_are_false { Err(rejections) } else { Ok(receipts) }
+            }
         };
         checked.map_err(|rejections| Rejection::feedback(&rejections))
     }

@@ -2,10 +2,9 @@
 
 use super::Inquiry;
 use crate::digest::Digest;
-use crate::ledger::{Correction, Entry, Open, Raiser, State, is_telling};
+use crate::ledger::{Correction, Entry, Open, Raiser, State, Subject, is_telling};
 use crate::memo::{self, Carry, Content, JudgedBy, Memo, PastCorrection, PastDecision, PastEdit};
 use crate::plan::Plan;
-use crate::proposal::Opinion;
 use crate::text::squeeze;
 use crate::verify::Finding;
 use crate::{Decision, Kind, Status};
@@ -55,7 +54,10 @@ impl Inquiry {
         let carry = self.carry_of(entry, earlier, versions);
         let (content, resolution) = match (entry.finding(), self.unsettled(entry)) {
             (Some(finding), _) if entry.subject.kind != Kind::Plan => {
-                (self.finding(entry, finding), finding.resolution().to_owned())
+                let (said, receipts) = (finding.said(), finding.receipts().to_vec());
+                let children = entry.children.iter().map(|&id| &self.ledger[id].subject);
+                let follow_ups = children.map(Subject::as_raised).collect();
+                (Content::Finding { said, receipts, follow_ups }, finding.resolution().to_owned())
             }
             (_, Some(content)) if entry.decision().is_some() => {
                 (content, entry.trail.last_word.clone())
@@ -104,16 +106,6 @@ impl Inquiry {
         }
     }
 
-    fn finding(&self, entry: &Entry, finding: &Finding) -> Content {
-        let holds = finding.status() == Status::Confirmed;
-        let follow_ups = entry.children.iter().map(|&id| self.ledger[id].subject.as_raised());
-        Content::Finding {
-            said: if holds { Opinion::Confirmed } else { Opinion::Refuted },
-            receipts: finding.receipts().to_vec(),
-            follow_ups: follow_ups.collect(),
-        }
-    }
-
     /// A failed request is worth another try, so it leaves no such memo.
     fn unsettled(&self, entry: &Entry) -> Option<Content> {
         let trail = &entry.trail;
@@ -121,9 +113,8 @@ impl Inquiry {
             State::Open(open) => !matches!(open, Open::Failed(_)),
             state => matches!(state, State::Decided { .. }),
         };
-        let evidence = trail
-            .first_exhibits
-            .filter(|_| was_judged && (trail.tries > 0 || trail.is_recalled))?;
+        let was_tried = trail.tries > 0 || trail.is_recalled;
+        let evidence = trail.first_exhibits.filter(|_| was_judged && was_tried)?;
         Some(Content::Unsettled {
             evidence,
             is_for_user: entry.status() != Some(Status::Unknown),
@@ -160,6 +151,7 @@ impl Inquiry {
         versions: &Versions,
     ) -> Option<Box<Carry>> {
         let is_refuted = entry.refutation().is_some();
+        let is_false_anywhere = is_refuted && entry.subject.kind != Kind::Plan;
         let is_unreached = matches!(entry.state, State::Unexamined);
         let is_open = entry.waits_for_user()
             || is_unreached
@@ -178,14 +170,11 @@ impl Inquiry {
         plans.retain(|plan| !own.contains(plan));
         if is_open {
             plans.splice(0..0, own);
-        } else if is_refuted
-            && entry.subject.kind != Kind::Plan
-            && self.edits.made_for(entry.id).next().is_some()
-        {
+        } else if is_false_anywhere && self.edits.was_made_for(entry.id) {
             plans.insert(0, self.first_plan);
         }
 
-        if is_open || (is_refuted && entry.subject.kind != Kind::Plan) {
+        if is_open || is_false_anywhere {
             let mut own = entry.subject.place.texts.clone();
             if own.is_empty() && texts.is_empty() {
                 let closest = versions.given.closest_sentence(&entry.subject.claim);

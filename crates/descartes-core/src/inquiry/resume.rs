@@ -9,9 +9,10 @@ use super::snapshot::{Detail, InReport, listed};
 use super::{Halt, Inquiry, Snapshot};
 use crate::evidence::RelatedFile;
 use crate::ledger::{
-    Correction, Event, Open, Place, Raiser, STILL_RELIED_ON, State, Statement, Subject, Target,
+    Correction, Event, ItemKind, Open, Place, Raiser, STILL_RELIED_ON, State, Statement, Subject,
 };
 use crate::plan::Plan;
+use crate::proposal::Opinion;
 use crate::verify::Finding;
 use crate::{
     Account, Brief, BriefError, Decision, DoubtId, ItemId, Kind, LogEntry, Operator, Report,
@@ -82,8 +83,8 @@ impl Inquiry {
         }
         self.division.has_related = report.passes_used > 0;
         for (number, file) in (1..).zip(&coverage.related).filter(|_| report.passes_used > 0) {
-            let target = Target::File(RelatedFile::new(&file.path, "found earlier", Vec::new()));
-            self.ledger.add_item(ItemId::File(number), target);
+            let kind = ItemKind::File(RelatedFile::new(&file.path, "found earlier", Vec::new()));
+            self.ledger.add_item(ItemId::File(number), kind);
             accounts.push((ItemId::File(number), &file.account));
         }
         for (id, account) in accounts.into_iter().filter(|(_, account)| account.examined) {
@@ -168,7 +169,7 @@ fn state_of(logged: &LogEntry, snapshot: &Snapshot) -> State {
     let (report, said) = (&snapshot.report, logged.resolution.clone());
     let mut known = report.knowledge_base.iter().filter(|it| it.claim == logged.claim);
     let evidence = known.find(|it| it.verdict == Status::Refuted).map_or(&said, |it| &it.evidence);
-    let finding = |status, said: &str| Finding::as_recorded(status, said, &logged.receipts);
+    let finding = |verdict, said: &str| Finding::as_recorded(verdict, said, &logged.receipts);
     let correction = match snapshot.details.get(&logged.id) {
         Some(detail) if detail.is_uncorrected => Correction::OWED,
         _ if report.converged => Correction::Closed,
@@ -176,20 +177,22 @@ fn state_of(logged: &LogEntry, snapshot: &Snapshot) -> State {
     };
     let sides = report.questions.iter().find(|it| it.id == logged.id).map(|it| it.sides.clone());
     let settled = match logged.status {
-        Status::Confirmed => finding(Status::Confirmed, &said).map(State::Confirmed),
-        Status::Refuted => finding(Status::Refuted, &said).map(|it| State::Refuted(it, correction)),
+        Status::Confirmed => finding(Opinion::Confirmed, &said).map(State::Confirmed),
+        Status::Refuted => {
+            finding(Opinion::Refuted, &said).map(|it| State::Refuted(it, correction))
+        }
         Status::Answered => {
-            let accepts_risk = said.starts_with(Decision::RISK_ACCEPTED);
+            let accepts_risk = logged.accepted_risk().is_some();
             let (id, via) = (logged.id, logged.via.unwrap_or(Via::Relayed));
             Some(State::Decided {
                 decision: Decision { id, answer: said.clone(), via, accepts_risk },
-                refutation: finding(Status::Refuted, "The evidence refutes it."),
+                refutation: finding(Opinion::Refuted, "The evidence refutes it."),
                 correction: if accepts_risk { Correction::Closed } else { correction },
             })
         }
         Status::NeedsHuman => match sides.filter(|sides| !sides.is_empty()) {
             Some(sides) => Some(State::Open(Open::Split(sides))),
-            None if said.starts_with(STILL_RELIED_ON) => finding(Status::Refuted, evidence)
+            None if said.starts_with(STILL_RELIED_ON) => finding(Opinion::Refuted, evidence)
                 .map(|it| State::Refuted(it, Correction::Abandoned("no edit answered it".into()))),
             None => None,
         },

@@ -20,13 +20,17 @@ impl Inquiry {
     /// Tells the run that the evidence has grown. Each `code` or `world` doubt that evidence left
     /// open is examined again, even after a stop. Returns whether there was any.
     pub fn look_again(&mut self) -> bool {
+        // A repeat that brings its own verdict is about to be heard.
+        let challenged = self.ledger.iter().filter_map(|entry| match entry.state {
+            State::Challenging { earlier, .. } => Some(earlier),
+            _ => None,
+        });
+        let challenged: Vec<_> = challenged.collect();
         let lacks_evidence = |entry: &Entry| {
-            // A repeat that brings its own verdict is about to be heard.
-            let is_repeat = |other: &Entry| matches!(other.state, State::Challenging { earlier, .. } if earlier == entry.id);
             matches!(entry.state, State::Open(Open::ForUser(_) | Open::Weak(_) | Open::Failed(_)))
                 && matches!(entry.subject.kind, Kind::Code | Kind::World)
                 && entry.raiser == Raiser::Model
-                && !self.ledger.iter().any(is_repeat)
+                && !challenged.contains(&entry.id)
         };
         let ids = self.ledger.ids_where(lacks_evidence);
         if ids.is_empty() || !self.brief.has_model() {

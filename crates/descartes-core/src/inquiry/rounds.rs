@@ -34,7 +34,7 @@ pub(super) struct Reader {
 #[derive(Clone, Debug)]
 enum Stage {
     /// It waits for the code that this text names.
-    Unsighted(Arc<str>),
+    AwaitingCode(Arc<str>),
     /// Its task is to be put to it.
     Due,
     Asking(Vec<Ask>),
@@ -45,7 +45,7 @@ enum Stage {
 impl Reader {
     /// One that is first shown the code that `named_in` names, if there is such a text.
     pub(super) fn new(seat: usize, body: &Arc<Body>, named_in: Option<Arc<str>>) -> Self {
-        let stage = named_in.map_or(Stage::Due, Stage::Unsighted);
+        let stage = named_in.map_or(Stage::Due, Stage::AwaitingCode);
         Self { seat, body: Arc::clone(body), stage, said: None }
     }
 
@@ -106,7 +106,7 @@ impl Inquiry {
 
     fn queries_of(&self, reader: &Reader) -> Option<Vec<Query>> {
         match &reader.stage {
-            Stage::Unsighted(text) => Some(vec![self.named_code(text)]),
+            Stage::AwaitingCode(text) => Some(vec![self.named_code(text)]),
             Stage::Asking(asks) => Some(serve::queries(asks)),
             Stage::Due | Stage::Done | Stage::Failed(_) => None,
         }
@@ -119,13 +119,13 @@ impl Inquiry {
     fn apply_look(&mut self, looked: Vec<Exchange>) {
         let Some(mut rounds) = self.rounds.take() else { return };
         for Reader { body, stage, said, .. } in &mut rounds.readers {
-            if !matches!(stage, Stage::Unsighted(_) | Stage::Asking(_)) {
+            if !matches!(stage, Stage::AwaitingCode(_) | Stage::Asking(_)) {
                 continue;
             }
             let may_read_plan = body.is_about_plan();
             let Some(sight) = Arc::make_mut(body).sight_mut() else { continue };
             match std::mem::replace(stage, Stage::Due) {
-                Stage::Unsighted(text) => sight.code = self.code_in(&text, &looked),
+                Stage::AwaitingCode(text) => sight.code = self.code_in(&text, &looked),
                 Stage::Asking(asks) => {
                     // Half of what is left, so that the last round has room too.
                     let room = self.brief.code_bytes.saturating_sub(sight.asked_bytes() / 2);

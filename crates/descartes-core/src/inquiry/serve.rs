@@ -93,9 +93,8 @@ impl Inquiry {
             match query {
                 Query::Read(_) => {
                     let Document { source, text } = reply_to(query, looked)?;
-                    served
-                        .passages
-                        .push(lines_of(&source, &self.filter.apply(&text), &wanted)?.into());
+                    let passage = lines_of(&source, &self.filter.apply(&text), &wanted)?;
+                    served.passages.push(passage.into());
                 }
                 Query::Count(_) => {
                     let tally: Tally = reply_to(query, looked)?;

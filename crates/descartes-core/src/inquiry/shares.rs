@@ -53,11 +53,9 @@ impl Inquiry {
         let most_bytes = (self.brief.code_bytes / CODE_PER_PLAN).max(FEWEST_SHARE_BYTES);
         let count = plan.len().div_ceil(most_bytes).clamp(1, MOST_SHARES);
         let size = plan.len() / count;
-        let spans = self.ledger.items().iter().filter_map(|item| item.span());
-        let parts: Vec<usize> = spans.map(|span| self.plan.range(span).start).collect();
         let mut cuts = vec![0];
         for even in (1..count).map(|number| number * size) {
-            let part = parts.iter().copied().min_by_key(|start| start.abs_diff(even));
+            let part = self.part_starts().min_by_key(|start| start.abs_diff(even));
             let near = part.filter(|start| start.abs_diff(even) < size / 2).unwrap_or(even);
             cuts.extend(plan[..plan.floor_char_boundary(near)].rfind('\n').map(|at| at + 1));
         }
@@ -78,35 +76,32 @@ impl Inquiry {
 
         let (before, after) = (&plan[..share.start], &plan[share.end..]);
         let room = self.brief.code_bytes;
-        (task.plan_before, task.plan_after) = if plan.len() <= room {
-            (Some(before.to_owned()), Some(after.to_owned()))
+        let (before, after) = if plan.len() <= room {
+            (before.to_owned(), after.to_owned())
         } else {
             // A plan's opening gives its goal and its scope.
             let opening =
                 before[..before.floor_char_boundary(room / 8)].rfind('\n').map_or(0, |at| at + 1);
             let outline = self.outline(opening..share.start);
-            (
-                Some(before[..opening].to_owned() + &outline),
-                Some(self.outline(share.end..plan.len())),
-            )
+            (before[..opening].to_owned() + &outline, self.outline(share.end..plan.len()))
         };
+        (task.plan_before, task.plan_after) = (Some(before), Some(after));
+    }
+
+    fn part_starts(&self) -> impl Iterator<Item = usize> {
+        self.ledger.items().iter().filter_map(|item| Some(self.plan.range(item.span()?).start))
     }
 
     /// Where each part starts within `range`, so that a reader can ask for its lines.
     fn outline(&self, range: Range<usize>) -> String {
         let plan = self.plan.body();
-        let spans = self.ledger.items().iter().filter_map(|item| item.span());
-        let parts = spans.map(|span| self.plan.range(span).start).filter(|it| range.contains(it));
-        let mut starts: Vec<_> =
-            Some(range.start).filter(|_| !range.is_empty()).into_iter().chain(parts).collect();
+        let mut starts: Vec<_> = std::iter::once(range.start).chain(self.part_starts()).collect();
+        starts.retain(|start| range.contains(start));
         starts.dedup();
         let heading = |start: usize| {
             let first_line = plan[start..].lines().next().unwrap_or_default();
-            format!(
-                "[from line {}] {} […]\n",
-                text::line_at(plan, start),
-                text::clip(first_line, HEADING_CHARS)
-            )
+            let heading = text::clip(first_line, HEADING_CHARS);
+            format!("[from line {}] {heading} […]\n", text::line_at(plan, start))
         };
         starts.into_iter().map(heading).collect()
     }

@@ -64,13 +64,10 @@ impl Inquiry {
         let faults = self.ledger.iter().filter_map(|entry| {
             Some(format!("the answer to doubt {} ({})", entry.id, entry.unfollowed()?))
         });
-        let faults: Vec<String> = faults.collect();
-        (!faults.is_empty()).then(|| {
-            format!(
-                "The plan was not revised to follow {}. The user may answer again, or accept the risk.",
-                faults.join(", nor ")
-            )
-        })
+        let faults = faults.collect::<Vec<_>>().join(", nor ");
+        let remedy = "The user may answer again, or accept the risk.";
+        (!faults.is_empty())
+            .then(|| format!("The plan was not revised to follow {faults}. {remedy}"))
     }
 
     pub(super) fn fail(&mut self, cause: String) {

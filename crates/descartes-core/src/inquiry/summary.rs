@@ -11,6 +11,9 @@ impl Inquiry {
     pub(super) fn summary(&self, coverage: &Coverage) -> String {
         let mut sentences = vec![self.outcome().trim_end().to_owned()];
         sentences.extend(self.tally());
+        if !self.edits.applied.is_empty() {
+            sentences.push(format!("The plan got {}.", counted(self.edits.applied.len(), "edit")));
+        }
         if self.passes.made > 0 {
             sentences.extend(coverage.shortfall());
         }
@@ -60,7 +63,7 @@ impl Inquiry {
         })
     }
 
-    fn tally(&self) -> Vec<String> {
+    fn tally(&self) -> Option<String> {
         let labels = [
             (Status::Confirmed, "confirmed"),
             (Status::Refuted, "refuted"),
@@ -68,20 +71,11 @@ impl Inquiry {
             (Status::NeedsHuman, "for the user"),
             (Status::Unknown, "unknown"),
         ];
-        let mut parts = Vec::new();
-        for (status, label) in labels {
+        let described = labels.into_iter().filter_map(|(status, label)| {
             let count = self.ledger.iter().filter(|entry| entry.status() == Some(status)).count();
-            if count > 0 {
-                parts.push(format!("{count} {label}"));
-            }
-        }
-        let mut sentences = Vec::new();
-        if !parts.is_empty() {
-            sentences.push(format!("Doubts: {}.", parts.join(", ")));
-        }
-        if !self.edits.applied.is_empty() {
-            sentences.push(format!("The plan got {}.", counted(self.edits.applied.len(), "edit")));
-        }
-        sentences
+            (count > 0).then(|| format!("{count} {label}"))
+        });
+        let counts = described.collect::<Vec<_>>().join(", ");
+        (!counts.is_empty()).then(|| format!("Doubts: {counts}."))
     }
 }

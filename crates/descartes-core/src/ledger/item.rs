@@ -8,7 +8,7 @@ use crate::{ItemId, Receipt};
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
     pub(crate) id: ItemId,
-    pub(crate) target: Target,
+    pub(crate) kind: ItemKind,
     /// The entry of an account that stood.
     pub(crate) statement: Option<Statement>,
     /// Why the last entry did not.
@@ -16,7 +16,7 @@ pub(crate) struct Item {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Target {
+pub(crate) enum ItemKind {
     Part { span: Span, title: String, owes_account: bool },
     File(RelatedFile),
 }
@@ -30,13 +30,13 @@ pub(crate) struct Statement {
 
 impl Item {
     pub(crate) fn owes_account(&self) -> bool {
-        !matches!(self.target, Target::Part { owes_account: false, .. })
+        !matches!(self.kind, ItemKind::Part { owes_account: false, .. })
     }
 
     pub(crate) fn span(&self) -> Option<Span> {
-        match self.target {
-            Target::Part { span, .. } => Some(span),
-            Target::File(_) => None,
+        match self.kind {
+            ItemKind::Part { span, .. } => Some(span),
+            ItemKind::File(_) => None,
         }
     }
 }
@@ -50,7 +50,7 @@ impl Ledger {
         self.items.iter().find(|item| item.id == id)
     }
 
-    pub(crate) fn add_item(&mut self, id: ItemId, target: Target) {
-        self.items.push(Item { id, target, statement: None, fault: None });
+    pub(crate) fn add_item(&mut self, id: ItemId, kind: ItemKind) {
+        self.items.push(Item { id, kind, statement: None, fault: None });
     }
 }

@@ -20,7 +20,7 @@ pub(crate) use entry::{
     Correction, Entry, Exhibits, Open, Raiser, STILL_RELIED_ON, State, TRIES, Trail, Weight,
 };
 pub(crate) use event::Event;
-pub(crate) use item::{Item, Statement, Target};
+pub(crate) use item::{Item, ItemKind, Statement};
 pub(crate) use record::{Occasion, is_telling};
 pub(crate) use subject::{Place, Subject};
 

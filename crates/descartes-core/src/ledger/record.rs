@@ -82,10 +82,8 @@ impl Ledger {
         subject.breaks = doubt.breaks.filter(filled);
         subject.place = self.locate(doubt.about.as_deref(), doubt.part, occasion.plan);
         subject.options = doubt.options.into_iter().filter(filled).take(MOST_OPTIONS).collect();
-        subject.recommend = doubt
-            .recommend
-            .filter(filled)
-            .and_then(|it| subject.spell_out(&it).ok().map(str::to_owned));
+        let recommend = doubt.recommend.filter(filled);
+        subject.recommend = recommend.and_then(|it| subject.spell_out(&it).ok().map(str::to_owned));
         if subject.options.len() < 2 {
             subject.options.clear();
         }

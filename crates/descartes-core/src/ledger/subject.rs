@@ -74,11 +74,10 @@ impl Subject {
         let letter = upper.trim_start_matches("OPTION").trim_matches([' ', '(', ')', '.']);
         let is_option = self.options.iter().any(|option| option.eq_ignore_ascii_case(answer));
         match *letter.as_bytes() {
-            [letter @ b'A'..=b'Z'] if !is_option && !self.options.is_empty() => self
-                .options
-                .get(usize::from(letter - b'A'))
-                .map(String::as_str)
-                .ok_or(letter.into()),
+            [letter @ b'A'..=b'Z'] if !is_option && !self.options.is_empty() => {
+                let option = self.options.get(usize::from(letter - b'A'));
+                option.map(String::as_str).ok_or(letter.into())
+            }
             _ => Ok(answer),
         }
     }

@@ -40,7 +40,7 @@ pub(crate) struct Judge {
     pub(crate) known: Vec<Listed>,
     pub(crate) evidence: Vec<Excerpt>,
     /// How many lower-ranked passages did not fit.
-    #[serde(skip_serializing_if = "text::is_zero")]
+    #[serde(skip_serializing_if = "text::is_default")]
     pub(crate) evidence_left_out: usize,
     pub(crate) doubts: Vec<Listed>,
     #[serde(flatten)]

@@ -27,9 +27,9 @@ pub(crate) struct Raise {
     pub(crate) retry: Option<&'static str>,
     pub(crate) parts: Vec<PartItem>,
     pub(crate) related: Vec<FileItem>,
-    #[serde(skip_serializing_if = "text::is_zero")]
+    #[serde(skip_serializing_if = "text::is_default")]
     pub(crate) related_left_out: usize,
-    #[serde(skip_serializing_if = "CheckSummary::is_empty")]
+    #[serde(skip_serializing_if = "text::is_default")]
     pub(crate) check: CheckSummary,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) remembered: Vec<Remembered>,
@@ -40,13 +40,13 @@ pub(crate) struct Raise {
     pub(crate) decided: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) corrections: Option<Vec<CorrectionItem>>,
-    #[serde(skip_serializing_if = "text::is_zero")]
+    #[serde(skip_serializing_if = "text::is_default")]
     pub(crate) corrections_left_out: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) raised: Vec<Listed>,
-    #[serde(skip_serializing_if = "text::is_zero")]
+    #[serde(skip_serializing_if = "text::is_default")]
     pub(crate) raised_left_out: usize,
-    #[serde(skip_serializing_if = "text::is_zero")]
+    #[serde(skip_serializing_if = "text::is_default")]
     pub(crate) edits_applied: usize,
     #[serde(flatten)]
     pub(crate) sight: Sight,
@@ -99,7 +99,7 @@ pub(crate) struct CheckSummary {
     pub(crate) missing: Vec<CheckedName>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) unsure: Vec<CheckedName>,
-    #[serde(skip_serializing_if = "text::is_zero")]
+    #[serde(skip_serializing_if = "text::is_default")]
     pub(crate) left_out: usize,
 }
 
@@ -113,12 +113,6 @@ pub(crate) struct CheckedName {
     pub(crate) why: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) suggestion: Option<String>,
-}
-
-impl CheckSummary {
-    fn is_empty(&self) -> bool {
-        self.missing.is_empty() && self.unsure.is_empty() && self.left_out == 0
-    }
 }
 
 /// Ways to make a task smaller, least loss first. No part or related file is ever dropped.

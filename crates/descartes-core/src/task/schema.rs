@@ -25,10 +25,8 @@ pub(super) fn of(body: &Body) -> Value {
                 ("notes", list(note)),
             ];
             if !raise.check.missing.is_empty() {
-                fields.push((
-                    "exists",
-                    list(object([("id", integer()), ("citations", citations())])),
-                ));
+                let definition = object([("id", integer()), ("citations", citations())]);
+                fields.push(("exists", list(definition)));
             }
             object(fields)
         }

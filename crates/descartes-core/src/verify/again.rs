@@ -2,7 +2,7 @@
 
 use super::{About, CitedFor, Fetched, Finding, Need, count, quote};
 use crate::evidence::{Hit, Origin, Search};
-use crate::proposal::Opinion;
+use crate::memo::{Content, Memo};
 use crate::{QuoteReceipt, Receipt, SearchReceipt};
 
 fn search_of(receipt: &SearchReceipt) -> Search {
@@ -54,23 +54,18 @@ impl Fetched {
     }
 
     /// A remembered verdict, if every one of its receipts still holds.
-    pub(crate) fn restore(
-        &self,
-        claim: &str,
-        said: Opinion,
-        resolution: &str,
-        receipts: &[Receipt],
-    ) -> Option<Finding> {
+    pub(crate) fn restore(&self, memo: &Memo) -> Option<Finding> {
+        let Content::Finding { said, ref receipts, .. } = memo.content else { return None };
         let receipts: Vec<Receipt> =
             receipts.iter().map(|receipt| self.renew(receipt).ok()).collect::<Option<_>>()?;
         // The first receipt is the one on topic. A memo can be older than the rule on absence.
         let decides = match receipts.first()? {
             Receipt::Search(it) if it.count == 0 => {
-                self.names(&CitedFor::new(About::Claim, claim), &it.search)
+                self.names(&CitedFor::new(About::Claim, &memo.claim), &it.search)
             }
             _ => true,
         };
-        let (claim_holds, resolution) = (said == Opinion::Confirmed, resolution.to_owned());
-        (said.is_verdict() && decides).then_some(Finding { claim_holds, resolution, receipts })
+        let resolution = memo.resolution.clone();
+        (said.is_verdict() && decides).then_some(Finding { said, resolution, receipts })
     }
 }

@@ -3,8 +3,8 @@
 use super::comments::code_of;
 use super::{Checked, Fetched, Finding, Rejection, shown};
 use crate::evidence::{Origin, Reference, ReferenceKind, Target};
-use crate::proposal::Citation;
-use crate::{QuoteReceipt, Receipt};
+use crate::proposal::{Citation, Opinion};
+use crate::{Memo, QuoteReceipt, Receipt};
 
 impl Fetched {
     /// Confirms that a missing name exists, if a citation has it in code.
@@ -17,15 +17,9 @@ impl Fetched {
     }
 
     /// The same, from the receipts of an earlier run.
-    pub(crate) fn restore_definition(
-        &self,
-        missing: &Reference,
-        old: &[Receipt],
-    ) -> Option<Finding> {
-        self.definition(
-            missing,
-            old.iter().filter_map(|receipt| self.renew(receipt).ok()).collect(),
-        )
+    pub(crate) fn restore_definition(&self, missing: &Reference, memo: &Memo) -> Option<Finding> {
+        let renewed = memo.receipts().iter().filter_map(|receipt| self.renew(receipt).ok());
+        self.definition(missing, renewed.collect())
     }
 
     fn definition(&self, missing: &Reference, mut receipts: Vec<Receipt>) -> Option<Finding> {
@@ -40,7 +34,7 @@ impl Fetched {
         };
         receipts.retain(|it| defines(it, missing) && is_in_code(it));
         let resolution = format!("The check missed it: see {}.", receipts.first()?.location());
-        Some(Finding { claim_holds: true, resolution, receipts })
+        Some(Finding { said: Opinion::Confirmed, resolution, receipts })
     }
 }
 

@@ -21,7 +21,7 @@ pub(crate) use literal::{can_show_absence, is_literal};
 pub(crate) use rejection::Rejection;
 
 use crate::digest::Digest;
-use crate::evidence::{Origin, Search, Tally};
+use crate::evidence::{Origin, Reference, Search};
 use crate::proposal::{Answer, Citation, Opinion};
 use crate::source::{PLAN, is_url, source_name};
 use crate::{Kind, Receipt, Status, text, words};
@@ -32,27 +32,35 @@ const MOST_CITATIONS: usize = 12;
 /// A verdict with at least one receipt. Its fields are private to the verifier.
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
-    claim_holds: bool,
+    /// CONFIRMED or REFUTED.
+    said: Opinion,
     resolution: String,
     receipts: Vec<Receipt>,
 }
 
 impl Finding {
-    /// Refutes that something exists, if the search that missed it was complete.
-    pub(crate) fn of_absence(resolution: String, search: &Search, tally: &Tally) -> Option<Self> {
-        let receipts = vec![count::receipt(search, tally)];
-        tally.is_complete().then_some(Self { claim_holds: false, resolution, receipts })
+    /// Refutes that a name exists, if the search that missed it was complete.
+    pub(crate) fn of_absence(missing: &Reference) -> Option<Self> {
+        let (search, tally) = missing.proof.as_ref().filter(|(_, tally)| tally.is_complete())?;
+        let mut resolution = format!("Not found: {}.", missing.why.trim_end_matches('.'));
+        if let Some(real) = &missing.suggestion {
+            resolution += &format!(" Did the plan mean `{real}`?");
+        }
+        Some(Self {
+            said: Opinion::Refuted,
+            resolution,
+            receipts: vec![count::receipt(search, tally)],
+        })
     }
 
     /// A verdict that an earlier release verified and stored. Only a snapshot's reader may use this.
     pub(crate) fn as_recorded(
-        status: Status,
+        said: Opinion,
         resolution: &str,
         receipts: &[Receipt],
     ) -> Option<Self> {
         let (resolution, receipts) = (resolution.to_owned(), receipts.to_vec());
-        let claim_holds = status == Status::Confirmed;
-        (!receipts.is_empty()).then_some(Self { claim_holds, resolution, receipts })
+        (!receipts.is_empty()).then_some(Self { said, resolution, receipts })
     }
 
     /// Adds the receipts of a finding that agrees.
@@ -65,8 +73,12 @@ impl Finding {
         self
     }
 
+    pub(crate) fn said(&self) -> Opinion {
+        self.said
+    }
+
     pub(crate) fn status(&self) -> Status {
-        if self.claim_holds { Status::Confirmed } else { Status::Refuted }
+        self.said.status()
     }
 
     pub(crate) fn resolution(&self) -> &str {
@@ -128,10 +140,6 @@ impl<'a> CitedFor<'a> {
         };
         Self { about, text, terms }
     }
-
-    fn noun(&self) -> &'static str {
-        if self.about == About::Part { "part" } else { "claim" }
-    }
 }
 
 /// The pages that an answer cites.
@@ -145,13 +153,13 @@ pub(crate) fn cited_urls(answer: &Answer) -> impl Iterator<Item = &str> {
 impl Fetched {
     /// Checks a proposed verdict on `claim`. A plan can contradict itself, but not confirm itself.
     pub(crate) fn check(&self, claim: &str, kind: Kind, answer: &Answer) -> Checked {
-        let claim_holds = answer.status == Opinion::Confirmed;
-        if !answer.status.is_verdict() || (kind == Kind::Plan && claim_holds) {
+        let said = answer.status;
+        if !said.is_verdict() || (kind == Kind::Plan && said == Opinion::Confirmed) {
             return Err(Vec::new());
         }
         let about = if kind == Kind::Plan { About::Plan } else { About::Claim };
         let receipts = self.support(&CitedFor::new(about, claim), &answer.citations)?;
-        Ok(Finding { claim_holds, resolution: answer.resolution.trim().to_owned(), receipts })
+        Ok(Finding { said, resolution: answer.resolution.trim().to_owned(), receipts })
     }
 
     /// Checks the citations that account for a part of the plan, whose text is `part`.
@@ -188,8 +196,8 @@ impl Fetched {
             accepted.into_iter().partition(|it| it.is_on_topic);
         let needs_quote = rejections.iter().any(Rejection::is_invention);
         if !on_topic.iter().any(|it| !needs_quote || matches!(it.receipt, Receipt::Quote(_))) {
-            let off_topic =
-                |it: &Accepted| Rejection::OffTopic(it.receipt.location(), subject.noun());
+            let noun = if subject.about == About::Part { "part" } else { "claim" };
+            let off_topic = |it: &Accepted| Rejection::OffTopic(it.receipt.location(), noun);
             rejections.extend(aside.iter().map(off_topic));
             return Err(rejections);
         }
