@@ -163,12 +163,9 @@ impl Inquiry {
 
         let earns_try =
             !rejections.is_empty() || (!is_for_user && (has_new_terms || answered_blind));
-        let event = if earns_try && trail.tries < TRIES && (kind != Kind::Test || trail.is_disputed)
-        {
-            Event::Queued
-        } else {
-            Event::Unsettled { is_for_user }
-        };
+        let may_try = trail.tries < TRIES && (kind != Kind::Test || trail.is_disputed);
+        let event =
+            if earns_try && may_try { Event::Queued } else { Event::Unsettled { is_for_user } };
         let event = if self.ledger.charge(id) { event } else { Event::OverBudget };
         self.ledger.apply(id, event);
     }

@@ -6,12 +6,7 @@ use crate::memo::{Content, Memo};
 use crate::{QuoteReceipt, Receipt, SearchReceipt};
 
 fn search_of(receipt: &SearchReceipt) -> Search {
-    Search {
-        literal: receipt.search.clone(),
-        within: receipt.within.clone(),
-        target: receipt.target,
-        lists_all: false,
-    }
+    Search { target: receipt.target, ..Search::lines(&receipt.search, receipt.within.clone()) }
 }
 
 /// What must be fetched to check a receipt again. A page or a plan cannot be.

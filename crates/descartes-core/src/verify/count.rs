@@ -32,10 +32,8 @@ pub(super) fn accept(
     if let Some(file) = file_named_absent(tally) {
         return Err(Rejection::FileExists(literal(), file.clone()));
     }
-    Ok(Accepted {
-        receipt: receipt(search, tally),
-        is_on_topic: shares_term(&search.literal, topic),
-    })
+    let is_on_topic = shares_term(&search.literal, topic);
+    Ok(Accepted { receipt: receipt(search, tally), is_on_topic })
 }
 
 /// The file that a path names, when no line mentions that path: such a zero is not absence.
