@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use descartes_core::Failure;
-use descartes_core::evidence::{
-    Document, Evidence, PlanFilter, Presence, Reference, Search, Tally,
-};
+use descartes_core::evidence::{Document, PlanFilter, Presence, Reference, Search, Tally};
 use rustc_hash::FxHashMap;
 
+use crate::examine::{self, Examined};
+use crate::facts::Inputs;
 use crate::files::{Refusal, without_dots};
-use crate::{Examined, Repository, Sources};
+use crate::{Repository, count};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Added {
@@ -40,19 +40,20 @@ impl Added {
         Self { root: tree.root.to_owned(), folders: repositories.into_iter().map(folder).collect() }
     }
 
-    /// Clears what the root lacks and one of the folders has, or may have.
-    pub(crate) fn vouch_for(
+    /// Examines the root, and clears what it lacks and one of the folders has, or may have.
+    pub(crate) fn examine(
         &self,
-        ours: &mut Examined,
-        plan: &str,
-        filter: &PlanFilter,
-    ) -> Result<(), Failure> {
+        inputs: Inputs<'_>,
+        in_root: fn(Inputs<'_>) -> Result<Examined, Failure>,
+    ) -> Result<Examined, Failure> {
+        let mut ours = in_root(inputs)?;
         let is_open = |it: &Reference| matches!(it.status, Presence::Missing | Presence::Unsure);
         for folder in &self.folders {
             if !ours.references.iter().any(is_open) {
                 break;
             }
-            let theirs = folder.sources().examine_references(plan, filter)?;
+            let project = Some(folder.repository.project(&[]));
+            let theirs = examine::references(Inputs { project, context: None, ..inputs })?;
             let gaps = theirs.files.gaps();
             gaps.iter().for_each(|gaps| ours.files.name_gap(&folder.prefix, gaps));
             let vouching = theirs.references.iter().filter(|it| {
@@ -67,7 +68,7 @@ impl Added {
                 }
             }
         }
-        Ok(())
+        Ok(ours)
     }
 
     /// None, if `source` leads into none of the folders.
@@ -89,13 +90,13 @@ impl Added {
         if let Some((folder, inside)) = within.and_then(|glob| self.holding(glob)) {
             let (mut there, mut tally) = (search.clone(), search.tally());
             there.within = Some(inside).filter(|glob| !glob.is_empty());
-            tally.absorb(folder.sources().count(&there, filter)?, &folder.prefix);
+            tally.absorb(folder.count(&there, filter)?, &folder.prefix);
             return Ok(tally);
         }
         let mut tally = in_root()?;
         if within.is_none_or(|glob| glob.starts_with('*')) {
             for folder in &self.folders {
-                tally.absorb(folder.sources().count(search, filter)?, &folder.prefix);
+                tally.absorb(folder.count(search, filter)?, &folder.prefix);
             }
         }
         Ok(tally)
@@ -112,8 +113,8 @@ impl Added {
 }
 
 impl Folder {
-    fn sources(&self) -> Sources {
-        Sources::new(Some(self.repository.clone()))
+    fn count(&self, search: &Search, filter: &PlanFilter) -> Result<Tally, Failure> {
+        count::count(Some(self.repository.project(&[])), &[], search, filter)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::deps::{self, Dependencies, Installed};
 use crate::files::{Listing, Skip, Skipped, Tree, enter_unread};
 use crate::mask::may_hide;
 use crate::rank::Context;
-use crate::sources::Project;
+use crate::repository::Project;
 use crate::{ReadError, mask_secrets};
 
 pub(crate) fn count(

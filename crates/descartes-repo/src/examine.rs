@@ -3,15 +3,15 @@
 use std::thread;
 
 use descartes_core::Failure;
-use descartes_core::evidence::{Gathered, PlanFilter, Reference, Related, Tally};
+use descartes_core::evidence::{Gathered, Reference, Related, Tally};
 
 use crate::check::check;
-use crate::facts::{self, Facts};
+use crate::facts::{Facts, Inputs};
 use crate::files::{Listing, WITHOUT_GIT};
 use crate::git::{self, NoAnswer};
-use crate::{Sources, named_code, related};
+use crate::{named_code, related};
 
-/// What [`Sources::examine`] found.
+/// What [`Sources::examine`](crate::Sources::examine) found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Examined {
@@ -23,34 +23,32 @@ pub struct Examined {
     pub files: Tally,
 }
 
-impl Sources {
-    /// The check, and with it the related files, for little more than the cost of one of them.
-    ///
-    /// # Errors
-    /// If the plan has more names than can be searched for.
-    pub fn examine(&self, plan: &str, filter: &PlanFilter) -> Result<Examined, Failure> {
-        let mut examined = with_related(self, plan, filter, |facts, related| {
-            let (references, related) = rayon::join(|| check(facts), related);
-            Examined { references, related, files: files(facts) }
-        })?;
-        self.added().vouch_for(&mut examined, plan, filter)?;
-        Ok(examined)
-    }
-
-    /// As [`examine`](Self::examine), with no related files, which spares reading the history.
-    ///
-    /// # Errors
-    /// If the plan has more names than can be searched for.
-    pub fn examine_references(&self, plan: &str, filter: &PlanFilter) -> Result<Examined, Failure> {
-        let conclude = |facts: Facts<'_>| Examined {
+pub(crate) fn references(inputs: Inputs<'_>) -> Result<Examined, Failure> {
+    inputs.with_facts(
+        |_| Vec::new(),
+        |facts| Examined {
             references: check(facts),
             related: Related::default(),
             files: files(facts),
-        };
-        let mut examined = facts::gather(self, plan, filter, |_| Vec::new(), conclude)?;
-        self.added().vouch_for(&mut examined, plan, filter)?;
-        Ok(examined)
-    }
+        },
+    )
+}
+
+pub(crate) fn references_and_related(inputs: Inputs<'_>) -> Result<Examined, Failure> {
+    with_related(inputs, |facts, related| {
+        let (references, related) = rayon::join(|| check(facts), related);
+        Examined { references, related, files: files(facts) }
+    })
+}
+
+pub(crate) fn related(inputs: Inputs<'_>) -> Result<Related, Failure> {
+    with_related(inputs, |_, related| related())
+}
+
+pub(crate) fn named_code(inputs: Inputs<'_>, most_bytes: usize) -> Result<Gathered, Failure> {
+    with_related(inputs, |facts, related| {
+        named_code::named_code(facts, &related().files, most_bytes)
+    })
 }
 
 /// Counts what is listed, since a plan that names nothing has no file read.
@@ -65,37 +63,15 @@ fn files(Facts { survey, layout, .. }: Facts<'_>) -> Tally {
     files
 }
 
-pub(crate) fn related(
-    sources: &Sources,
-    plan: &str,
-    filter: &PlanFilter,
-) -> Result<Related, Failure> {
-    with_related(sources, plan, filter, |_, related| related())
-}
-
-pub(crate) fn named_code(
-    sources: &Sources,
-    plan: &str,
-    most_bytes: usize,
-    filter: &PlanFilter,
-) -> Result<Gathered, Failure> {
-    with_related(sources, plan, filter, |facts, related| {
-        named_code::named_code(facts, &related().files, most_bytes)
-    })
-}
-
 /// Git reads the history while the tree is scanned.
 fn with_related<T>(
-    sources: &Sources,
-    plan: &str,
-    filter: &PlanFilter,
+    inputs: Inputs<'_>,
     conclude: impl FnOnce(Facts<'_>, &(dyn Fn() -> Related + Sync)) -> T,
 ) -> Result<T, Failure> {
     thread::scope(|scope| {
-        let read =
-            || sources.tree().map_or(Err(NoAnswer::NoRepository), |tree| git::history(tree.root));
+        let read = || git::history(inputs.project.ok_or(NoAnswer::NoRepository)?.tree.root);
         let reading = thread::Builder::new().spawn_scoped(scope, read);
-        facts::gather(sources, plan, filter, related::literals, |facts| {
+        inputs.with_facts(related::literals, |facts| {
             let history = reading.ok().and_then(|thread| thread.join().ok());
             let history = history.unwrap_or(Err(NoAnswer::Unreadable));
             conclude(facts, &|| related::related(facts, &history))

@@ -10,7 +10,7 @@ use crate::ReadError;
 use crate::deps::{self, Installed};
 use crate::files::{Listing, Skip, Tree, WITHOUT_GIT};
 use crate::rank::{self, Candidate, Context, Entry, Index, Query};
-use crate::sources::Project;
+use crate::repository::Project;
 use crate::text::size;
 
 /// One in so many passages for a topic about the project's code may come from a dependency.

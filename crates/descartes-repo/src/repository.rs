@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
-use crate::files::{Kind, Tree};
+use crate::deps::Dependencies;
+use crate::files::{Kind, Listing, Tree};
 use crate::rank::Indexes;
 use crate::{UserPaths, git};
 
@@ -93,7 +94,11 @@ impl Repository {
         Tree { root: &self.root, plan_files, kind, without: self.without.as_deref() }
     }
 
-    /// The same, less a folder that is read by itself.
+    pub(crate) fn project<'a>(&'a self, plan_files: &'a [String]) -> Project<'a> {
+        Project { repository: self, tree: self.tree(plan_files) }
+    }
+
+    /// The same repository, less a folder that is read by itself.
     pub(crate) fn without(self, folder: &Path) -> Self {
         Self { without: Some(folder.to_owned()), indexes: Arc::default(), ..self }
     }
@@ -110,5 +115,18 @@ impl Repository {
 impl fmt::Debug for Repository {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Repository").field("root", &self.root).finish_non_exhaustive()
+    }
+}
+
+/// A repository, and its files as one plan may see them.
+#[derive(Clone, Copy)]
+pub(crate) struct Project<'a> {
+    pub(crate) repository: &'a Repository,
+    pub(crate) tree: Tree<'a>,
+}
+
+impl<'a> Project<'a> {
+    pub(crate) fn dependencies(self, listing: &Listing) -> Dependencies<'a> {
+        Dependencies::of(self.tree, listing, self.repository.user())
     }
 }

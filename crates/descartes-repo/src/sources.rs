@@ -11,10 +11,12 @@ use descartes_core::evidence::{
 };
 
 use crate::added::Added;
-use crate::deps::{self, Dependencies};
-use crate::files::{Listing, Skip, Tree};
+use crate::examine::{self, Examined};
+use crate::facts::Inputs;
+use crate::files::{Skip, Tree};
 use crate::rank::Context;
-use crate::{Repository, count, examine, gather, mask_secrets};
+use crate::repository::{Project, Repository};
+use crate::{count, deps, gather, mask_secrets};
 
 /// A repository and a `context`, either of which may be absent. Cheap to clone.
 ///
@@ -94,21 +96,42 @@ impl Sources {
         Self { citable: OnceLock::new(), ..self }
     }
 
+    /// The check, and with it the related files, for little more than the cost of one of them.
+    ///
+    /// # Errors
+    /// If the plan has more names than can be searched for.
+    pub fn examine(&self, plan: &str, filter: &PlanFilter) -> Result<Examined, Failure> {
+        self.added.examine(self.inputs(plan, filter), examine::references_and_related)
+    }
+
+    /// As [`examine`](Self::examine), with no related files, which spares reading the history.
+    ///
+    /// # Errors
+    /// If the plan has more names than can be searched for.
+    pub fn examine_references(&self, plan: &str, filter: &PlanFilter) -> Result<Examined, Failure> {
+        self.added.examine(self.inputs(plan, filter), examine::references)
+    }
+
+    /// Whether `source` has `quote`, secrets and all. White space is ignored.
+    pub fn has_quote(&self, source: &str, quote: &str) -> bool {
+        let squeeze = |text: &str| text.split_whitespace().collect::<String>();
+        self.read_unmasked(source).is_ok_and(|it| squeeze(&it.text).contains(&squeeze(quote)))
+    }
+
     /// The repository's files, less the plan's.
     pub(crate) fn tree(&self) -> Option<Tree<'_>> {
         Some(self.project()?.tree)
     }
 
-    pub(crate) fn project(&self) -> Option<Project<'_>> {
-        let repository = self.repository.as_ref()?;
-        Some(Project { repository, tree: repository.tree(&self.plan_files) })
+    fn project(&self) -> Option<Project<'_>> {
+        Some(self.repository.as_ref()?.project(&self.plan_files))
     }
 
-    pub(crate) fn added(&self) -> &Added {
-        &self.added
+    fn inputs<'a>(&'a self, text: &'a str, filter: &'a PlanFilter) -> Inputs<'a> {
+        Inputs { project: self.project(), context: self.context_text(), text, filter }
     }
 
-    pub(crate) fn context_text(&self) -> Option<&str> {
+    fn context_text(&self) -> Option<&str> {
         self.context(CONTEXT).map(Context::text)
     }
 
@@ -126,60 +149,6 @@ impl Sources {
 
     fn context_names(&self) -> Vec<&str> {
         self.contexts.iter().map(|context| context.source()).collect()
-    }
-}
-
-/// A repository, and its files as one plan may see them.
-#[derive(Clone, Copy)]
-pub(crate) struct Project<'a> {
-    pub(crate) repository: &'a Repository,
-    pub(crate) tree: Tree<'a>,
-}
-
-impl<'a> Project<'a> {
-    pub(crate) fn dependencies(self, listing: &Listing) -> Dependencies<'a> {
-        Dependencies::of(self.tree, listing, self.repository.user())
-    }
-}
-
-impl Evidence for Sources {
-    fn check(&self, plan: &str, filter: &PlanFilter) -> Result<Vec<Reference>, Failure> {
-        Ok(self.examine_references(plan, filter)?.references)
-    }
-
-    fn related(&self, plan: &str, filter: &PlanFilter) -> Result<Related, Failure> {
-        examine::related(self, plan, filter)
-    }
-
-    fn named_code(
-        &self,
-        plan: &str,
-        most_bytes: usize,
-        filter: &PlanFilter,
-    ) -> Result<Gathered, Failure> {
-        examine::named_code(self, plan, most_bytes, filter)
-    }
-
-    fn gather(&self, topic: &Topic, filter: &PlanFilter) -> Result<Gathered, Failure> {
-        Ok(gather::gather(self.project(), self.citable(), topic, filter))
-    }
-
-    fn count(&self, search: &Search, filter: &PlanFilter) -> Result<Tally, Failure> {
-        self.added
-            .count(search, filter, || count::count(self.project(), self.citable(), search, filter))
-    }
-
-    fn read(&self, source: &str) -> Result<Document, Failure> {
-        let Document { source, text, .. } = self.read_unmasked(source)?;
-        Ok(Document::new(source, mask_secrets(&text)))
-    }
-}
-
-impl Sources {
-    /// Whether `source` has `quote`, secrets and all. White space is ignored.
-    pub fn has_quote(&self, source: &str, quote: &str) -> bool {
-        let squeeze = |text: &str| text.split_whitespace().collect::<String>();
-        self.read_unmasked(source).is_ok_and(|it| squeeze(&it.text).contains(&squeeze(quote)))
     }
 
     fn read_unmasked(&self, source: &str) -> Result<Document, Failure> {
@@ -206,6 +175,39 @@ impl Sources {
             }
         };
         Ok(Document::new(file.source, file.text))
+    }
+}
+
+impl Evidence for Sources {
+    fn check(&self, plan: &str, filter: &PlanFilter) -> Result<Vec<Reference>, Failure> {
+        Ok(self.examine_references(plan, filter)?.references)
+    }
+
+    fn related(&self, plan: &str, filter: &PlanFilter) -> Result<Related, Failure> {
+        examine::related(self.inputs(plan, filter))
+    }
+
+    fn named_code(
+        &self,
+        plan: &str,
+        most_bytes: usize,
+        filter: &PlanFilter,
+    ) -> Result<Gathered, Failure> {
+        examine::named_code(self.inputs(plan, filter), most_bytes)
+    }
+
+    fn gather(&self, topic: &Topic, filter: &PlanFilter) -> Result<Gathered, Failure> {
+        Ok(gather::gather(self.project(), self.citable(), topic, filter))
+    }
+
+    fn count(&self, search: &Search, filter: &PlanFilter) -> Result<Tally, Failure> {
+        self.added
+            .count(search, filter, || count::count(self.project(), self.citable(), search, filter))
+    }
+
+    fn read(&self, source: &str) -> Result<Document, Failure> {
+        let Document { source, text, .. } = self.read_unmasked(source)?;
+        Ok(Document::new(source, mask_secrets(&text)))
     }
 }
 
