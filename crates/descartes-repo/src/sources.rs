@@ -137,9 +137,12 @@ impl Sources {
 
     fn citable(&self) -> &[Arc<Context>] {
         self.citable.get_or_init(|| {
-            let tree = self.tree().filter(|tree| !tree.plan_files.is_empty());
-            let is_part = |context: &Context| tree.is_some_and(|it| it.has_part(context.text()));
-            self.contexts.iter().filter(|context| !is_part(context)).cloned().collect()
+            let mut citable = self.contexts.clone();
+            let tree = self.tree().filter(|it| !it.plan_files.is_empty() && !citable.is_empty());
+            for part in tree.iter().flat_map(Tree::part_texts) {
+                citable.retain(|it| it.text().split_whitespace().ne(part.split_whitespace()));
+            }
+            citable
         })
     }
 

@@ -22,9 +22,12 @@ impl Tree<'_> {
         listing.skipped.retain(|skipped| {
             let tops = self.repositories_at(skipped);
             for path in &tops {
-                let rules = match has_code {
-                    true => Err(Skip::IgnoredRepository),
-                    false => self.ignores_of_child(&self.root.join(path), &Ignores::default()),
+                let rules = if has_code {
+                    Err(Skip::IgnoredRepository)
+                } else if is_hidden(path) {
+                    Err(Skip::Nested)
+                } else {
+                    self.ignores_of_child(&self.root.join(path))
                 };
                 match rules {
                     Ok(rules) => projects.push((path.clone(), rules)),
@@ -80,6 +83,11 @@ impl Tree<'_> {
         self.kind != Kind::Package
             && (is_folder || is_source(path))
             && !is_fetched
-            && !path.split('/').any(|part| part.starts_with('.'))
+            && !is_hidden(path)
     }
+}
+
+/// Tools keep their settings, clones and worktrees in hidden folders.
+pub(super) fn is_hidden(path: &str) -> bool {
+    path.split('/').any(|part| part.starts_with('.'))
 }

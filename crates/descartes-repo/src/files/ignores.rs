@@ -62,14 +62,8 @@ impl Tree<'_> {
     }
 
     /// The rules in the repository at `top`, which lies in the tree, or why it is not read.
-    pub(super) fn ignores_of_child(&self, top: &Path, outer: &Ignores) -> Result<Ignores, Skip> {
+    pub(super) fn ignores_of_child(&self, top: &Path) -> Result<Ignores, Skip> {
         let Kind::Project { user } = self.kind else { return Err(Skip::Nested) };
-        // Tools keep their clones and worktrees in hidden folders.
-        let is_hidden =
-            self.name_of(top).is_some_and(|it| it.split('/').any(|it| it.starts_with('.')));
-        if !outer.has_submodule(top) && (is_hidden || git::is_linked_worktree(top, self.root)) {
-            return Err(Skip::Nested);
-        }
         let listed = Listed::of(top, top, user).map_err(|_| Skip::Unlisted)?;
         Ok(Ignores::at_top(top, Some(listed), user))
     }

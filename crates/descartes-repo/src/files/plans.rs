@@ -28,10 +28,9 @@ impl Tree<'_> {
             let lower = path.to_ascii_lowercase();
             lower.rsplit('/').skip(1).any(is_plan_folder) || lower.ends_with(".plan.md")
         };
-        let is_part = || self.plan_files.iter().any(|given| self.are_parts(given, path));
         self.plan_files.iter().any(|file| file == path)
             || files::is_in_layout(path)
-            || (Origin::of(path) == Origin::Docs && (is_filed_as_plan() || is_part()))
+            || (Origin::of(path) == Origin::Docs && (is_filed_as_plan() || self.is_part(path)))
     }
 
     /// The raw texts of the plan's files that were not given, in reading order, within a plan's
@@ -65,15 +64,17 @@ impl Tree<'_> {
         texts.take(MOST_FILES).collect()
     }
 
-    /// Whether `text` is that of one of the plan's files, given or not.
-    pub(crate) fn has_part(&self, text: &str) -> bool {
-        let is_part = |path: &str| self.plan_files.iter().any(|given| self.are_parts(given, path));
+    /// The raw text of each of the plan's files, given or not.
+    pub(crate) fn part_texts(&self) -> impl Iterator<Item = String> {
         let plans = self.list().skipped.into_iter().filter(|skipped| skipped.why == Skip::Plan);
         let near = self.plan_files.iter().flat_map(|given| self.files_in(folder_of(given)));
         let parts = plans.map(|skipped| skipped.path).chain(near);
-        (parts.filter(|path| is_part(path) && self.is_plan(path)))
-            .filter_map(|path| self.plan_text(&path, limits::PLAN_BYTES))
-            .any(|part| part.split_whitespace().eq(text.split_whitespace()))
+        let parts = parts.filter(|path| self.is_part(path) && self.is_plan(path));
+        parts.filter_map(|path| self.plan_text(&path, limits::PLAN_BYTES))
+    }
+
+    fn is_part(&self, path: &str) -> bool {
+        self.plan_files.iter().any(|given| self.are_parts(given, path))
     }
 
     /// GSD builds its phases in order, and writes a summary beside each plan that it has built.

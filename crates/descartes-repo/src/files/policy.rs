@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::beyond::is_hidden;
 use super::ignores::Ignores;
 use super::secrets::{is_secret_file, is_secret_folder};
 use super::{Kind, Tree};
@@ -62,7 +63,9 @@ impl Tree<'_> {
         } else if self.without == Some(absolute) {
             Err(Skip::Nested)
         } else if is_repository(absolute) {
-            self.ignores_of_child(absolute, ignores).map(Some)
+            let is_ours = ignores.has_submodule(absolute)
+                || !(is_hidden(path) || git::is_linked_worktree(absolute, self.root));
+            if is_ours { self.ignores_of_child(absolute).map(Some) } else { Err(Skip::Nested) }
         } else if ignores.has_submodule(absolute) {
             Err(Skip::Absent)
         } else {
