@@ -11,7 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::files::{File, Listing, Skipped, Tree, ignore_rules};
 use crate::git;
-use crate::spelling::file_name;
+pub(crate) use crate::spelling::{ancestors, endings};
+use crate::spelling::{file_name, parent, stem};
 
 /// How many files of one name are compared with a path.
 const MOST_NAMESAKES: usize = 256;
@@ -188,23 +189,4 @@ impl<'a> Layout<'a> {
         let gap = ancestors(path).find_map(|folder| self.gaps.get(folder))?;
         Some(format!("`{}` ({})", gap.path, gap.why.gap()?))
     }
-}
-
-/// `a/b/c`, `a/b` and `a`.
-pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::once(path).chain(path.rmatch_indices('/').map(move |(at, _)| &path[..at]))
-}
-
-/// `a/b/c`, `b/c` and `c`.
-pub(crate) fn endings(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::once(path).chain(path.match_indices('/').map(move |(at, _)| &path[at + 1..]))
-}
-
-pub(crate) fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
-}
-
-pub(crate) fn stem(path: &str) -> &str {
-    let name = file_name(path);
-    name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
 }

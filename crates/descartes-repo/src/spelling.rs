@@ -1,4 +1,4 @@
-//! How names and the names of files are spelled.
+//! What a name or a path tells by its spelling alone. Paths have forward slashes.
 
 use descartes_core::evidence::Origin;
 
@@ -11,6 +11,25 @@ pub(crate) fn extension(path: &str) -> &str {
 
 pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+/// `a/b/c`, `a/b` and `a`.
+pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(path).chain(path.rmatch_indices('/').map(move |(at, _)| &path[..at]))
+}
+
+/// `a/b/c`, `b/c` and `c`.
+pub(crate) fn endings(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(path).chain(path.match_indices('/').map(move |(at, _)| &path[at + 1..]))
+}
+
+pub(crate) fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+pub(crate) fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
 }
 
 /// Whether the file is a program's, as against data, markup or a style sheet.

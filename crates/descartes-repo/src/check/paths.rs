@@ -9,9 +9,10 @@ use rustc_hash::FxHashSet;
 
 use super::findings::Findings;
 use crate::facts::Facts;
-use crate::layout::{ancestors, endings, parent, stem};
 use crate::similar::{self, Lexicon, Likeness};
-use crate::spelling::{extension, file_name, is_prose, is_source, is_test};
+use crate::spelling::{
+    ancestors, endings, extension, file_name, is_prose, is_source, is_test, parent, stem,
+};
 use crate::survey::needles;
 
 /// A plan that gets more files than this wrong is unlikely to have mistyped them.

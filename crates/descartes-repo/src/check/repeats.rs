@@ -6,7 +6,7 @@ use descartes_core::evidence::{Presence, Reference};
 use descartes_plan::references::{Claim, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::layout::endings;
+use crate::spelling::endings;
 
 /// Keeps the gravest finding of each name, and of those the most fully written.
 pub(super) fn merge(judged: Vec<(&Claim, Reference)>) -> Vec<Reference> {

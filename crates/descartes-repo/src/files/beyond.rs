@@ -7,8 +7,7 @@ use rustc_hash::FxHashSet;
 use super::ignores::Ignores;
 use super::{Kind, Listing, Skip, Skipped, Tree};
 use crate::git::{self, is_repository};
-use crate::layout::ancestors;
-use crate::spelling::{file_name, is_program, is_source};
+use crate::spelling::{ancestors, file_name, is_program, is_source};
 
 /// A folder that is kept for repositories has no more entries than this.
 const MOST_CLONES: usize = 64;

@@ -19,13 +19,13 @@ const LARGEST_RULES_BYTES: usize = 4 << 20;
 pub(super) struct Ignores {
     /// From the weakest to the strongest.
     rules: Vec<Arc<Gitignore>>,
-    repository: Option<Arc<Repository>>,
+    checkout: Option<Arc<Checkout>>,
     /// The folder is ignored, and was entered only for the tracked files in it.
     is_inside_ignored: bool,
 }
 
 /// The git repository that holds a folder.
-struct Repository {
+struct Checkout {
     top: PathBuf,
     /// None, if git could not be asked.
     listed: Option<Listed>,
@@ -73,7 +73,7 @@ impl Tree<'_> {
         let mut ignores = outer.clone();
         // A package's rules name its build output, which is just what was installed.
         if matches!(self.kind, Kind::Project { .. }) {
-            let is_below_top = outer.repository.as_ref().is_some_and(|it| it.top != folder);
+            let is_below_top = outer.checkout.as_ref().is_some_and(|it| it.top != folder);
             ignores.is_inside_ignored = is_below_top && outer.matches(folder, true);
             ignores.add(folder, &folder.join(".gitignore"));
         }
@@ -83,8 +83,8 @@ impl Tree<'_> {
 
 impl Ignores {
     fn at_top(top: &Path, listed: Option<Listed>, user: &UserPaths) -> Self {
-        let repository = Some(Arc::new(Repository { top: top.to_owned(), listed }));
-        let mut ignores = Self { repository, ..Self::default() };
+        let checkout = Some(Arc::new(Checkout { top: top.to_owned(), listed }));
+        let mut ignores = Self { checkout, ..Self::default() };
         for file in user.git_ignore.iter().chain([&top.join(".git/info/exclude")]) {
             ignores.add(top, file);
         }
@@ -92,11 +92,11 @@ impl Ignores {
     }
 
     pub(super) fn listed(&self) -> Option<&Listed> {
-        self.repository.as_ref()?.listed.as_ref()
+        self.checkout.as_ref()?.listed.as_ref()
     }
 
     pub(super) fn lacks_git(&self) -> bool {
-        self.repository.as_ref().is_some_and(|it| it.listed.is_none() && it.may_track_files())
+        self.checkout.as_ref().is_some_and(|it| it.listed.is_none() && it.may_track_files())
     }
 
     pub(super) fn has_submodule(&self, folder: &Path) -> bool {
@@ -128,7 +128,7 @@ impl Ignores {
     }
 }
 
-impl Repository {
+impl Checkout {
     fn may_track_files(&self) -> bool {
         let data = self.top.join(".git");
         data.is_file() || data.join("index").exists()

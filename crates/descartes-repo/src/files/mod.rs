@@ -4,12 +4,12 @@
 //! one by name. Their text is raw: filter and mask whatever part of it leaves the crate.
 
 mod beyond;
-mod gaps;
 mod ignores;
 mod plans;
 mod policy;
 mod resolve;
 mod secrets;
+mod skip;
 mod walk;
 
 use std::fs::Metadata;
@@ -18,11 +18,10 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-pub(crate) use gaps::enter_unread;
 pub(crate) use ignores::ignore_rules;
-pub(crate) use policy::Skip;
 pub(crate) use resolve::{Refusal, without_dots};
 pub(crate) use secrets::is_secret;
+pub(crate) use skip::{Skip, Skipped, enter_unread};
 
 use crate::UserPaths;
 use crate::text::{self, ReadError};
@@ -85,14 +84,6 @@ pub(crate) struct File {
     /// From the root, with forward slashes.
     pub(crate) path: String,
     pub(crate) stamp: Stamp,
-}
-
-/// A file or folder that is not read.
-pub(crate) struct Skipped {
-    /// From the root, with forward slashes; empty for the root itself.
-    pub(crate) path: String,
-    pub(crate) is_folder: bool,
-    pub(crate) why: Skip,
 }
 
 /// What changes when a file is edited.

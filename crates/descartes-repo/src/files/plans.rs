@@ -8,6 +8,7 @@ use descartes_core::limits;
 use descartes_plan::files::{self, MOST_FILES};
 
 use super::{Listing, Skip, Tree};
+use crate::spelling::parent;
 use crate::text::{read_regular, with_line_feeds};
 
 /// The usual spellings of an index, which spare listing a folder for each of its files.
@@ -41,7 +42,7 @@ impl Tree<'_> {
         let mut paths = BTreeSet::new();
         for given in self.plan_files {
             // The listing has nothing from a folder that git ignores.
-            let near = plans.iter().cloned().chain(self.files_in(folder_of(given)));
+            let near = plans.iter().cloned().chain(self.files_in(parent(given)));
             paths.extend(near.filter(|path| self.are_parts(given, path)));
             paths.extend(plans.iter().filter(|path| self.is_due_before(path, given)).cloned());
             if files::layout_folder(given).is_none() {
@@ -67,7 +68,7 @@ impl Tree<'_> {
     /// The raw text of each of the plan's files, given or not.
     pub(crate) fn part_texts(&self) -> impl Iterator<Item = String> {
         let plans = self.list().skipped.into_iter().filter(|skipped| skipped.why == Skip::Plan);
-        let near = self.plan_files.iter().flat_map(|given| self.files_in(folder_of(given)));
+        let near = self.plan_files.iter().flat_map(|given| self.files_in(parent(given)));
         let parts = plans.map(|skipped| skipped.path).chain(near);
         let parts = parts.filter(|path| self.is_part(path) && self.is_plan(path));
         parts.filter_map(|path| self.plan_text(&path, limits::PLAN_BYTES))
@@ -79,11 +80,11 @@ impl Tree<'_> {
 
     /// GSD builds its phases in order, and writes a summary beside each plan that it has built.
     fn is_due_before(&self, path: &str, given: &str) -> bool {
-        let (phase, own) = (folder_of(path), folder_of(given));
+        let (phase, own) = (parent(path), parent(given));
         let is_unbuilt = |name| !self.root.join(format!("{name}SUMMARY.md")).exists();
         files::is_in_layout(given)
             && phase < own
-            && folder_of(phase) == folder_of(own)
+            && parent(phase) == parent(own)
             && path.strip_suffix("PLAN.md").is_some_and(is_unbuilt)
     }
 
@@ -93,8 +94,8 @@ impl Tree<'_> {
         if let Some(folder) = files::layout_folder(given) {
             return files::layout_folder(path) == Some(folder);
         }
-        let folder = folder_of(given);
-        if folder != folder_of(path) || !files::is_numbered(given) {
+        let folder = parent(given);
+        if folder != parent(path) || !files::is_numbered(given) {
             return false;
         }
         let has_index = || !holds_many_plans(folder) && self.indexes(folder).next().is_some();
@@ -108,7 +109,7 @@ impl Tree<'_> {
 
     /// The index that lists `given`, and the rest of its list, in a folder kept for one plan.
     fn listed_with(&self, given: &str) -> Vec<String> {
-        let folder = folder_of(given);
+        let folder = parent(given);
         let is_for_one_plan =
             !holds_many_plans(folder) && folder.to_ascii_lowercase().split('/').any(is_plan_folder);
         let listed = self.indexes(folder).filter(|_| is_for_one_plan).map(|index| {
@@ -126,7 +127,7 @@ impl Tree<'_> {
 
     fn linked_from(&self, path: &str) -> Vec<String> {
         let text = self.plan_text(path, limits::PLAN_BYTES).unwrap_or_default();
-        files::links(&text).iter().map(|link| within(folder_of(path), link)).collect()
+        files::links(&text).iter().map(|link| within(parent(path), link)).collect()
     }
 
     fn files_in(&self, folder: &str) -> impl Iterator<Item = String> {
@@ -141,10 +142,6 @@ impl Tree<'_> {
         let metadata = fs::metadata(&resolved).ok().filter(fs::Metadata::is_file)?;
         read_regular(&resolved, metadata.len(), max_bytes).ok().map(with_line_feeds)
     }
-}
-
-fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 fn within(folder: &str, name: &str) -> String {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::role::Role;
 use super::vocabulary::{Term, Vocabulary};
 use crate::files::Kind;
+use crate::spelling::{file_name, parent, stem};
 
 /// A place that says more of a term than a mention does.
 #[derive(Clone, Copy)]
@@ -99,11 +100,8 @@ impl Terms {
 
 /// A path's folders, and the name of its module: `auth/mod.rs` goes by `auth`.
 fn telling_parts(path: &str) -> (&str, &str) {
-    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let stem =
-        name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map_or(name, |(stem, _)| stem);
-    match stem {
-        "__init__" | "index" | "mod" => folders.rsplit_once('/').unwrap_or(("", folders)),
-        _ => (folders, stem),
+    match stem(path) {
+        "__init__" | "index" | "mod" => (parent(parent(path)), file_name(parent(path))),
+        name => (parent(path), name),
     }
 }

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::layout::parent;
-use crate::spelling::file_name;
+use crate::spelling::{file_name, parent};
 
 pub(crate) struct Mentions<'a> {
     plan: &'a str,

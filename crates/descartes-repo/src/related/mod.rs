@@ -25,9 +25,8 @@ pub(crate) use self::noise::{is_foreign, is_noise};
 use crate::facts::Facts;
 use crate::files::File;
 use crate::git::{History, NoAnswer};
-use crate::layout::parent;
 use crate::mask_secrets;
-use crate::spelling::is_source;
+use crate::spelling::{is_source, parent};
 use crate::survey::occurrences;
 
 const MOST_FILES: usize = 20;

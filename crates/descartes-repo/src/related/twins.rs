@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::layout::{Layout, parent, stem};
-use crate::spelling::{is_source, is_test};
+use crate::layout::Layout;
+use crate::spelling::{is_source, is_test, parent, stem};
 
 /// Each test, with the plan's file that it is named for.
 pub(super) fn of<'a>(

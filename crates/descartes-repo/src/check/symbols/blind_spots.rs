@@ -6,8 +6,7 @@ use descartes_syntax::DefinitionKind;
 
 use super::Symbols;
 use crate::facts::Facts;
-use crate::layout::endings;
-use crate::spelling::{extension, file_name, is_program};
+use crate::spelling::{endings, extension, file_name, is_program};
 use crate::survey::needles::{fields, seeds};
 
 /// Code that the project or the plan takes in, and that is not searched.

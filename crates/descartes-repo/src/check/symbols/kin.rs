@@ -10,9 +10,8 @@ use rustc_hash::FxHashSet;
 
 use crate::facts::Facts;
 use crate::files::File;
-use crate::layout::parent;
 use crate::similar::Lexicon;
-use crate::spelling::{is_prose, is_source};
+use crate::spelling::{is_prose, is_source, parent};
 use crate::survey::Scanner;
 
 /// How much of a large tree is read again, nearest to the plan first. A slip for a name in the rest

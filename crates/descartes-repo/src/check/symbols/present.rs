@@ -7,8 +7,7 @@ use descartes_syntax::{DefinitionKind, Role};
 use super::Symbols;
 use crate::check::findings::Findings;
 use crate::facts::Facts;
-use crate::layout::{parent, stem};
-use crate::spelling::{self, is_source};
+use crate::spelling::{self, is_source, parent, stem};
 use crate::survey::needles::is_any_variable;
 use crate::survey::{Place, Trace};
 

@@ -1,8 +1,43 @@
-//! What may hold the project's code, and could not be read.
+//! What is not read, and whether that leaves a gap in a search.
 
 use descartes_core::evidence::Tally;
 
-use super::{Skip, Skipped};
+/// Why a file or folder is not read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Skip {
+    #[error("it is ignored by git, and ignored files are never evidence")]
+    Ignored,
+    #[error("it is a secret file, and those are never read")]
+    Secret,
+    #[error("it is a plan, and a plan is no evidence")]
+    Plan,
+    #[error("it is in a nested repository, which is another project")]
+    Nested,
+    #[error("it is in a nested repository whose files git could not list")]
+    Unlisted,
+    #[error("it is ignored by git, unless it is tracked, and git could not be asked")]
+    MaybeTracked,
+    #[error("it is not checked out")]
+    Absent,
+    #[error("it is in a repository that is ignored by git")]
+    IgnoredRepository,
+    /// A link to a folder or a program that is ignored, or outside the root.
+    #[error("it is outside the root")]
+    LinkedCode,
+    #[error("it is in a folder of installed packages; cite it as `dep:PACKAGE/PATH`")]
+    Installed,
+    #[error("it is version-control data, not a file of the project")]
+    VersionControl,
+    #[error("it is outside the root")]
+    Outside,
+    /// A link inside the root. Its target is searched once, under its own name.
+    #[error("it is a link to `{0}`")]
+    Alias(String),
+    #[error("it is a pipe, a device or a broken link")]
+    Special,
+    #[error("it could not be read")]
+    Unreadable,
+}
 
 impl Skip {
     /// In a few words, why it is a gap. None, for what is never evidence.
@@ -17,6 +52,14 @@ impl Skip {
             _ => return None,
         })
     }
+}
+
+/// A file or folder that is not read.
+pub(crate) struct Skipped {
+    /// From the root, with forward slashes; empty for the root itself.
+    pub(crate) path: String,
+    pub(crate) is_folder: bool,
+    pub(crate) why: Skip,
 }
 
 impl Skipped {
