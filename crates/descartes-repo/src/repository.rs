@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
-use crate::deps::Dependencies;
+use crate::deps::{Dependencies, Uncitable};
 use crate::files::{Kind, Listing, Tree};
 use crate::rank::Indexes;
 use crate::{UserPaths, git};
@@ -86,6 +86,13 @@ impl Repository {
     /// Whether this clone has `commit`. `None` if git cannot say, as in a shallow clone that lacks it.
     pub fn has_commit(&self, commit: &str) -> Option<bool> {
         git::has_commit(&self.root, commit).ok()?
+    }
+
+    /// The installed packages that cannot be held to their lock file, and the direct dependencies
+    /// that are not installed.
+    pub fn uncitable_packages(&self) -> Vec<Uncitable> {
+        let project = self.project(&[]);
+        project.dependencies(&project.tree.list()).uncitable()
     }
 
     /// The folder's files, less `plan_files`.

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::Findings;
 use super::manifests::Manifests;
-use crate::deps::{Ecosystem, Mention, Packages, Standing};
+use crate::deps::{Ecosystem, Packages, Standing, Statement, normal_name};
 use crate::facts::Facts;
 use crate::similar::{self, Likeness};
 
@@ -23,14 +23,10 @@ pub(super) struct Dependencies<'a> {
 
 struct Known<'a> {
     /// By each name folded as loosely as any ecosystem folds it. A Go module is also under its last part.
-    mentions: FxHashMap<String, Vec<Mention>>,
+    statements: FxHashMap<String, Vec<Statement>>,
     direct: Vec<String>,
     manifests: Manifests<'a>,
     is_complete: bool,
-}
-
-fn folded(name: &str) -> String {
-    name.to_ascii_lowercase().replace(['_', '.'], "-")
 }
 
 impl<'a> Dependencies<'a> {
@@ -56,10 +52,10 @@ impl<'a> Dependencies<'a> {
         let Facts { survey, layout, plan, .. } = self.facts;
         let known = self.known.as_ref()?;
         let is_planned = self.created.contains(package) || claim.may_be_created;
-        if let Some(mentions) = known.mentions.get(&folded(package)) {
+        if let Some(statements) = known.statements.get(&normal_name(package)) {
             return Some(weigh_version(
                 claim,
-                mentions,
+                statements,
                 version,
                 is_planned || plan.keys.contains(package),
             ));
@@ -97,51 +93,51 @@ impl<'a> Known<'a> {
         let layout = facts.layout;
         let packages =
             layout.tree.map(|tree| Packages::of(tree, layout.listing)).unwrap_or_default();
-        let (mut mentions, mut direct) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
-        for mention in packages.mentions {
-            if matches!(mention.standing, Standing::Declared(_)) {
-                direct.push(mention.name.clone());
+        let (mut statements, mut direct) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
+        for said in packages.statements {
+            if matches!(said.standing, Standing::Declared(_)) {
+                direct.push(said.name.clone());
             }
             if let Some((_, last)) =
-                mention.name.rsplit_once('/').filter(|_| mention.ecosystem == Ecosystem::Go)
+                said.name.rsplit_once('/').filter(|_| said.ecosystem == Ecosystem::Go)
             {
-                mentions.entry(folded(last)).or_default().push(mention.clone());
+                statements.entry(normal_name(last)).or_default().push(said.clone());
             }
-            mentions.entry(folded(&mention.name)).or_default().push(mention);
+            statements.entry(normal_name(&said.name)).or_default().push(said);
         }
         let manifests = Manifests::read(layout, MANIFESTS);
-        Self { mentions, direct, manifests, is_complete: packages.unread.is_empty() }
+        Self { statements, direct, manifests, is_complete: packages.unread.is_empty() }
     }
 }
 
 fn weigh_version(
     claim: &Claim,
-    mentions: &[Mention],
+    statements: &[Statement],
     version: Option<&str>,
     is_planned: bool,
 ) -> Reference {
-    let locked: Vec<_> = (mentions.iter())
-        .filter_map(|mention| match &mention.standing {
+    let locked: Vec<_> = (statements.iter())
+        .filter_map(|said| match &said.standing {
             Standing::Locked(exact) | Standing::Forked(exact) => {
-                Some((exact.trim_start_matches('v'), mention))
+                Some((exact.trim_start_matches('v'), said))
             }
             Standing::Declared(_) | Standing::Own => None,
         })
         .collect();
     let agrees = |exact: &str| version.is_none_or(|wanted| is_served_by(wanted, exact));
-    if let Some((exact, mention)) = locked.iter().find(|(exact, _)| agrees(exact)) {
-        return claim.finding(Presence::Found, format!("{exact} in {}", mention.file));
+    if let Some((exact, said)) = locked.iter().find(|(exact, _)| agrees(exact)) {
+        return claim.finding(Presence::Found, format!("{exact} in {}", said.file));
     }
-    let Some((exact, mention)) = locked.first() else {
-        let file = mentions.first().map_or("a manifest", |mention| &mention.file);
+    let Some((exact, said)) = locked.first() else {
+        let file = statements.first().map_or("a manifest", |said| &said.file);
         return claim.finding(Presence::Found, format!("declared in {file}; no version is locked"));
     };
     if is_planned {
         return claim.planned();
     }
-    let why = format!("{} has {exact}", mention.file);
+    let why = format!("{} has {exact}", said.file);
     // Lock files part a name from its version, so no search of lines could prove this.
-    claim.unsure(why, Some(format!("{} {exact}", mention.name)))
+    claim.unsure(why, Some(format!("{} {exact}", said.name)))
 }
 
 /// Whether `exact` is the version wanted, or a later one that semantic versioning calls compatible.

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use super::{Dependencies, Ecosystem, Installed, Unavailable, site_packages, standard, vendored};
-
-pub(crate) const PREFIX: &str = "dep:";
+use super::{Dependencies, Ecosystem, Installed, PREFIX, Unavailable, site_packages, standard};
+use crate::stores::vendor;
 
 /// Whether `source` names a package, or runs through a folder in which packages are installed.
 pub(crate) fn is_address(source: &str) -> bool {
@@ -72,7 +71,7 @@ impl Dependencies<'_> {
 
     /// The innermost vendored package that holds `path`, and the path within it.
     fn vendored_at(&self, path: &str) -> Option<(&Installed, String)> {
-        vendored::split(path)?;
+        vendor::split(path)?;
         let path = self.root.join(path);
         let holders = self.vendored().iter().filter_map(|package| {
             Some((package, path.strip_prefix(&package.root).ok()?.to_str()?.replace('\\', "/")))

@@ -4,11 +4,14 @@ use std::path::{Path, PathBuf};
 
 use descartes_core::evidence::{Document, Scope};
 
-use super::packages::read_manifest;
-use super::standard::{self, Language};
-use super::{Ecosystem, PREFIX, manifests};
+use super::manifests::{self, Ecosystem};
+use super::toolchains::{Language, python};
 use crate::ReadError;
+use crate::disk::read_manifest;
 use crate::files::{File, Kind, Listing, Refusal, Tree};
+
+/// What the source of a file in a package starts with.
+pub(crate) const PREFIX: &str = "dep:";
 
 #[derive(Clone)]
 pub(crate) struct Installed {
@@ -131,7 +134,7 @@ impl Installed {
                 usize::from(!glob.ends_with(".go") || !glob.contains('/') || folder.contains('*'))
             }
             Part::Standard { language: Language::Python, .. } => {
-                let is_open = |text: String| standard::uses_compiled_code(&text);
+                let is_open = |text: String| python::uses_compiled_code(&text);
                 usize::from(files.any(|file| self.tree().text(file).is_ok_and(is_open)))
             }
             // Much of what the crate `std` offers is defined in `core`.

@@ -1,135 +1,14 @@
 //! Finds the locked version of a package on disk.
 
-use std::collections::BTreeSet;
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::Path;
 
 use semver::{Version, VersionReq};
 
-use super::manifests::{Format, normal_name};
-use super::standard::{self, NoLibrary, Spoken};
-use super::stores::is_environment;
-use super::{
-    Ecosystem, Installed, Mention, Packages, Standing, node_modules, site_packages, vendored,
-};
-use crate::UserPaths;
-use crate::files::{Listing, Skip, Tree};
+use super::manifests::Format;
+use super::{Dependencies, Ecosystem, Installed, Standing, Statement, Unavailable, site_packages};
+use crate::disk::{children, inside};
 
-/// Why a package gives no evidence.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Unavailable {
-    #[error("no manifest or lock file of the project names the package `{0}`")]
-    Unknown(String),
-    #[error("`{0}` is one of the project's own packages; name its files by their paths")]
-    Own(String),
-    #[error("`{0}` is locked to a git repository, and only released packages are read")]
-    Forked(String),
-    #[error("the project locks `{name}` at {locked}, not at {asked}")]
-    OtherVersion { name: String, locked: String, asked: String },
-    #[error(
-        "`{name}` is locked at {locked}, but {installed} is installed; \
-         install the project's dependencies again"
-    )]
-    Stale { name: String, locked: String, installed: String },
-    #[error("the source of `{0}` is not on disk; install the project's dependencies")]
-    NotInstalled(String),
-    #[error("`{0}` is replaced by another module in go.mod or go.work; cite that one")]
-    Replaced(String),
-    #[error(
-        "`{lock}` cannot be read, so the installed `{name}` may not be the locked one; {}",
-        remedy(lock)
-    )]
-    Unchecked { name: String, lock: String },
-    #[error("it is no readable file of the project, or of a package that the project depends on")]
-    Stray,
-    #[error(transparent)]
-    Standard(#[from] NoLibrary),
-}
-
-pub(super) fn remedy(lock: &str) -> &'static str {
-    if lock.ends_with("bun.lockb") {
-        "run `bun install --save-text-lockfile --frozen-lockfile --lockfile-only`"
-    } else {
-        "mend that file, or have the package manager write it again"
-    }
-}
-
-/// A project's packages, and the places where they may be installed.
-pub(crate) struct Dependencies<'a> {
-    pub(super) root: &'a Path,
-    pub(super) user: &'a UserPaths,
-    pub(super) packages: Packages,
-    /// The folders of installed packages that git does not ignore, shallowest first.
-    pub(super) stores: Vec<PathBuf>,
-    /// The project's Python environments, shallowest first.
-    pub(super) environments: Vec<PathBuf>,
-    /// Their `site-packages`.
-    pub(super) sites: Vec<PathBuf>,
-    pub(super) spoken: Vec<Spoken>,
-    vendored: OnceLock<Vec<Installed>>,
-}
-
-impl<'a> Dependencies<'a> {
-    pub(crate) fn of(tree: Tree<'a>, listing: &Listing, user: &'a UserPaths) -> Self {
-        let stores = listing.skipped.iter().filter(|skipped| skipped.why == Skip::Installed);
-        let mut stores: Vec<_> = stores.map(|store| tree.root.join(&store.path)).collect();
-        stores.sort_by_key(|store| store.iter().count());
-        let mut this = Self {
-            root: tree.root,
-            user,
-            packages: Packages::of(tree, listing),
-            stores,
-            environments: Vec::new(),
-            sites: Vec::new(),
-            spoken: standard::spoken_in(listing),
-            vendored: OnceLock::new(),
-        };
-        let folders = this.folders(this.packages.mentions.iter(), Ecosystem::Python);
-        let beside = folders.iter().flat_map(|folder| site_packages::environments(folder));
-        let elsewhere = this.stores.iter().flat_map(|store| store.ancestors().take(4));
-        let elsewhere = elsewhere.filter(|folder| is_environment(folder)).map(Path::to_owned);
-        this.environments = each_inside(this.root, beside.chain(elsewhere));
-        let sites = this.environments.iter().flat_map(|folder| site_packages::of(folder));
-        this.sites = each_inside(this.root, sites);
-        this
-    }
-
-    /// The packages in each `vendor` folder that is beside a manifest, or that git does not ignore.
-    pub(super) fn vendored(&self) -> &[Installed] {
-        self.vendored.get_or_init(|| {
-            let files = self.packages.mentions.chunk_by(|a, b| a.file == b.file);
-            let beside = files.map(|said| self.root.join(&said[0].file).with_file_name("vendor"));
-            let is_vendor = |folder: &&Path| folder.ends_with("vendor");
-            let above = self.stores.iter().filter_map(|store| store.ancestors().find(is_vendor));
-            let all = [self.root.join("vendor")].into_iter().chain(beside);
-            let vendors = each_inside(self.root, all.chain(above.map(Path::to_owned)));
-            vendors.iter().flat_map(|vendor| vendored::installed(self.root, vendor)).collect()
-        })
-    }
-
-    /// The packages that the project declares. Where it declares none, those that it has installed.
-    pub(super) fn direct(&self) -> Vec<(Ecosystem, String)> {
-        let said = self.packages.mentions.iter();
-        let declared = said.filter(|said| matches!(said.standing, Standing::Declared(_)));
-        let mut direct: Vec<_> = declared
-            .map(|said| match said.ecosystem {
-                Ecosystem::Python => (said.ecosystem, normal_name(&said.name)),
-                _ => (said.ecosystem, said.name.clone()),
-            })
-            .collect();
-        let python = || self.sites.iter().flat_map(|site| site_packages::names(site)).collect();
-        let node = || node_modules::names(&self.root.join("node_modules"));
-        let installed: [(_, &dyn Fn() -> Vec<String>); 2] =
-            [(Ecosystem::Python, &python), (Ecosystem::Npm, &node)];
-        for (ecosystem, names) in installed {
-            if !direct.iter().any(|(declared, _)| *declared == ecosystem) {
-                direct.extend(names().into_iter().map(|name| (ecosystem, name)));
-            }
-        }
-        direct
-    }
-
+impl Dependencies<'_> {
     /// The package `name`, in the version `asked` for or else in the one that the project uses.
     pub(crate) fn locate(&self, name: &str, asked: Option<&str>) -> Result<Installed, Unavailable> {
         let mut ecosystems: Vec<_> = self.packages.named(name).map(|said| said.ecosystem).collect();
@@ -158,7 +37,7 @@ impl<'a> Dependencies<'a> {
         asked: Option<&str>,
     ) -> Result<Installed, Unavailable> {
         let package = self.best_copy(ecosystem, name, asked)?;
-        let is_lock = |said: &Mention| {
+        let is_lock = |said: &Statement| {
             said.ecosystem == ecosystem && matches!(said.standing, Standing::Locked(_))
         };
         let governs = |lock: &&String| {
@@ -261,38 +140,20 @@ impl<'a> Dependencies<'a> {
             }
         }
     }
-
-    /// The folders of the files in which `said` stands, and then the root.
-    pub(super) fn folders<'m>(
-        &self,
-        said: impl Iterator<Item = &'m Mention>,
-        of: Ecosystem,
-    ) -> Vec<PathBuf> {
-        let files = said.filter(|said| said.ecosystem == of).map(|said| &said.file);
-        let mut folders = Vec::new();
-        for folder in
-            files.map(|file| file.rsplit_once('/').map_or("", |(folder, _)| folder)).chain([""])
-        {
-            if !folders.contains(&folder) {
-                folders.push(folder);
-            }
-        }
-        folders.into_iter().map(|folder| self.root.join(folder)).collect()
-    }
 }
 
 /// The locked versions that will do, best first. Empty if the package is not locked.
 fn wanted_versions<'m>(
     name: &str,
-    said: &[&'m Mention],
+    said: &[&'m Statement],
     asked: Option<&str>,
 ) -> Result<Vec<&'m str>, Unavailable> {
     let mut locked = Vec::new();
     let mut requirements = Vec::new();
     let mut refusal = None;
-    for mention in said {
-        match &mention.standing {
-            Standing::Locked(version) => locked.push((version.as_str(), &mention.file)),
+    for said in said {
+        match &said.standing {
+            Standing::Locked(version) => locked.push((version.as_str(), &said.file)),
             Standing::Declared(wanted) => requirements.extend(VersionReq::parse(wanted)),
             Standing::Own => refusal = Some(Unavailable::Own(name.to_owned())),
             Standing::Forked(_) => refusal = Some(Unavailable::Forked(name.to_owned())),
@@ -341,25 +202,4 @@ fn escape_capitals(name: &str) -> String {
     let escaped =
         name.chars().map(|c| [c.is_ascii_uppercase().then_some('!'), Some(c.to_ascii_lowercase())]);
     escaped.flatten().flatten().collect()
-}
-
-/// The folder at `path`, with links resolved, if it lies inside `outer`.
-pub(super) fn inside(outer: &Path, path: &Path) -> Option<PathBuf> {
-    let (outer, path) = (fs::canonicalize(outer).ok()?, fs::canonicalize(path).ok()?);
-    (path.starts_with(outer) && path.is_dir()).then_some(path)
-}
-
-/// Those of `folders` that lie inside `outer`, each once, with links resolved.
-fn each_inside(outer: &Path, folders: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
-    let mut seen = BTreeSet::new();
-    let found = folders.filter_map(|folder| inside(outer, &folder));
-    found.filter(|folder| seen.insert(folder.clone())).collect()
-}
-
-/// What is in `folder`, sorted. Nothing, if it cannot be listed.
-pub(super) fn children(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut children: Vec<_> = entries.map(|entry| entry.path()).collect();
-    children.sort_unstable();
-    children
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::installed::Part;
-use super::{Dependencies, Ecosystem, Installed, Mention, Standing, Unavailable, site_packages};
+use super::{Dependencies, Ecosystem, Installed, Standing, Statement, Unavailable, site_packages};
 
 /// A question that names more packages than this is not about each of them.
 const MOST_PACKAGES: usize = 3;
@@ -25,14 +25,14 @@ impl Dependencies<'_> {
         let modules = self.python_modules();
         let mut names = Vec::new();
         for word in words(text) {
-            let is_meant = |said: &&Mention| match said.standing {
+            let is_meant = |said: &&Statement| match said.standing {
                 Standing::Own => false,
                 Standing::Declared(_) => is_called(said, word.text),
                 Standing::Locked(_) | Standing::Forked(_) => {
                     word.is_code && said.ecosystem.same_name(&said.name, word.text)
                 }
             };
-            let listed = self.packages.mentions.iter().find(is_meant).map(|said| &said.name);
+            let listed = self.packages.statements.iter().find(is_meant).map(|said| &said.name);
             let imported = modules.iter().find(|(module, _)| module == word.text);
             let name = listed.or(imported.map(|(_, package)| package));
             names.extend(name.filter(|name| !names.contains(name)));
@@ -67,7 +67,7 @@ impl Dependencies<'_> {
             rest.is_some_and(|rest| rest.starts_with(['-', '_', '/']))
                 && (manifest.contains(other) || manifest.contains(&other.replace('-', "_")))
         };
-        let names = self.packages.mentions.iter().filter(|said| said.ecosystem == *ecosystem);
+        let names = self.packages.statements.iter().filter(|said| said.ecosystem == *ecosystem);
         let names = names.map(|said| &said.name).filter(|other| **other == types || is_part(other));
         let names = BTreeSet::from_iter(names).into_iter();
         let found = names.filter_map(|name| self.locate_in(*ecosystem, name, None).ok());
@@ -76,10 +76,10 @@ impl Dependencies<'_> {
 
     /// Each name that Python can import, and its package. With no manifest, all that is installed.
     fn python_modules(&self) -> Vec<(String, String)> {
-        let is_declared = |said: &Mention| {
+        let is_declared = |said: &Statement| {
             said.ecosystem == Ecosystem::Python && matches!(said.standing, Standing::Declared(_))
         };
-        let declares_any = self.packages.mentions.iter().any(is_declared);
+        let declares_any = self.packages.statements.iter().any(is_declared);
         let is_wanted = |name: &str| !declares_any || self.packages.named(name).any(is_declared);
         let mut modules = Vec::new();
         for package in self.sites.iter().flat_map(|site| site_packages::installed(site, is_wanted))
@@ -92,7 +92,7 @@ impl Dependencies<'_> {
 }
 
 /// Whether `word` is the package's name, or the last part of it that a Go import goes by.
-fn is_called(said: &Mention, word: &str) -> bool {
+fn is_called(said: &Statement, word: &str) -> bool {
     let is_major = |part: &&str| part.strip_prefix('v').is_some_and(|n| n.parse::<u32>().is_ok());
     let short = || said.name.rsplit(['/', '.']).find(|part| !is_major(part));
     said.ecosystem.same_name(&said.name, word)

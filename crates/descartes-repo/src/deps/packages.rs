@@ -1,60 +1,16 @@
 //! What a project's manifests and lock files say, at any depth.
 
 use std::fs;
-use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::manifests::{Format, GoFile};
+use super::manifests::{Ecosystem, Format, GoFile, Standing};
+use crate::disk::read_manifest;
 use crate::files::{Listing, Skip, Tree};
-use crate::read_text;
-
-const LARGEST_MANIFEST_BYTES: usize = 64 << 20;
-
-/// The text of a file that says what is installed.
-pub(super) fn read_manifest(path: &Path) -> Option<String> {
-    read_text(path, LARGEST_MANIFEST_BYTES).ok()
-}
-
-/// A family of package managers that share names and a way to install.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Ecosystem {
-    Cargo,
-    /// npm, pnpm, yarn and Bun.
-    Npm,
-    Python,
-    Go,
-    Composer,
-    Bundler,
-}
-
-impl Ecosystem {
-    /// Whether two spellings name one package: `serde_json` is `serde-json` to Cargo, not to npm.
-    pub(crate) fn same_name(self, a: &str, b: &str) -> bool {
-        let fold = |byte: u8| match (self, byte) {
-            (Self::Cargo | Self::Python, b'_') | (Self::Python, b'.') => b'-',
-            _ => byte.to_ascii_lowercase(),
-        };
-        a.len() == b.len() && a.bytes().map(fold).eq(b.bytes().map(fold))
-    }
-}
-
-/// What a file says of a package.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Standing {
-    /// A direct dependency, with its requirement as written. That is empty for a path or any version.
-    Declared(String),
-    /// An exact version, of a direct dependency or an indirect one. Go's keep their `v`.
-    Locked(String),
-    /// An exact version from a git repository, whose code may differ from the release's.
-    Forked(String),
-    /// One of the project's own packages.
-    Own,
-}
 
 /// One statement about one package. A package that is declared and locked has two or more.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Mention {
+pub(crate) struct Statement {
     pub(crate) ecosystem: Ecosystem,
     pub(crate) name: String,
     pub(crate) standing: Standing,
@@ -66,7 +22,7 @@ pub(crate) struct Mention {
 #[derive(Debug, Default)]
 pub(crate) struct Packages {
     /// Those of shallower files come first.
-    pub(crate) mentions: Vec<Mention>,
+    pub(crate) statements: Vec<Statement>,
     /// The files that could not be read or understood. Any makes an absence no proof.
     pub(crate) unread: Vec<String>,
 }
@@ -102,7 +58,7 @@ impl Packages {
                 packages.unread.push((*path).clone());
                 continue;
             };
-            packages.mentions.extend(entries.into_iter().map(|(name, standing)| Mention {
+            packages.statements.extend(entries.into_iter().map(|(name, standing)| Statement {
                 ecosystem: format.ecosystem,
                 name,
                 standing,
@@ -133,22 +89,22 @@ impl Packages {
         build.extend(members.iter().flatten().map(|(_, text)| GoFile::parse(text)));
         for ((file, _), module) in members.iter().flatten().zip(&build[1..]) {
             let Some(file) = file else { continue };
-            let Some(start) = self.mentions.iter().position(|said| said.file == *file) else {
+            let Some(start) = self.statements.iter().position(|said| said.file == *file) else {
                 continue;
             };
-            self.mentions.retain(|said| said.file != *file);
-            let mentions = module.entries(&build).into_iter().map(|(name, standing)| Mention {
+            self.statements.retain(|said| said.file != *file);
+            let statements = module.entries(&build).into_iter().map(|(name, standing)| Statement {
                 ecosystem: Ecosystem::Go,
                 name,
                 standing,
                 file: file.clone(),
             });
-            self.mentions.splice(start..start, mentions);
+            self.statements.splice(start..start, statements);
         }
     }
 
     /// All that is said of the package `name`, in any spelling that its ecosystem allows.
-    pub(crate) fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Mention> {
-        self.mentions.iter().filter(move |mention| mention.ecosystem.same_name(&mention.name, name))
+    pub(crate) fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Statement> {
+        self.statements.iter().filter(move |said| said.ecosystem.same_name(&said.name, name))
     }
 }

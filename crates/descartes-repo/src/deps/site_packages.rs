@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::installed::Part;
-use super::locate::children;
-use super::manifests::normal_name;
-use super::stores::is_environment;
-use super::{Ecosystem, Installed};
+use super::installed::Installed;
+use super::manifests::{Ecosystem, normal_name};
+use crate::disk::{self, children};
 use crate::read_text;
+use crate::stores::is_environment;
 
 const LARGEST_RECORD_BYTES: usize = 16 << 20;
 
@@ -28,7 +27,7 @@ pub(super) fn names(site: &Path) -> Vec<String> {
 }
 
 fn name_and_version(info: &Path) -> Option<(&str, &str)> {
-    info.file_name()?.to_str()?.strip_suffix(".dist-info")?.rsplit_once('-')
+    disk::name(info)?.strip_suffix(".dist-info")?.rsplit_once('-')
 }
 
 /// The packages in `site` whose name is wanted. An editable one has no code there, and is left out.
@@ -50,12 +49,8 @@ pub(super) fn installed(site: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<In
                 || path.starts_with("__editable__"))
         };
         files.iter().any(is_code).then(|| Installed {
-            ecosystem: Ecosystem::Python,
-            name: normal_name(name),
-            version: version.to_owned(),
-            root: site.to_owned(),
             files: Some(files),
-            part: Part::Whole,
+            ..Installed::new(Ecosystem::Python, &normal_name(name), version, site.to_owned())
         })
     });
     packages.collect()

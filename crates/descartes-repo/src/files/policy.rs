@@ -6,8 +6,8 @@ use super::beyond::is_hidden;
 use super::ignores::Ignores;
 use super::secrets::{is_secret_file, is_secret_folder};
 use super::{Kind, Skip, Tree};
-use crate::deps;
 use crate::git::{self, is_repository};
+use crate::stores::is_store;
 
 impl Tree<'_> {
     /// Why the entry at `path`, in a folder that may be read, may not be. A repository that may be
@@ -61,7 +61,7 @@ impl Tree<'_> {
             Some(why)
         } else if is_folder && self.kind == Kind::Package && name == "node_modules" {
             Some(Skip::Nested)
-        } else if is_folder && self.kind != Kind::Package && deps::is_store(self.root, path) {
+        } else if is_folder && self.kind != Kind::Package && is_store(self.root, path) {
             Some(Skip::Installed)
         } else {
             None

@@ -9,8 +9,43 @@ mod python;
 
 pub(super) use self::composer::packages as composer_packages;
 pub(super) use self::go::GoFile;
-pub(super) use self::python::normal_name;
-use super::{Ecosystem, Standing};
+pub(crate) use self::python::normal_name;
+
+/// A family of package managers that share names and a way to install.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Ecosystem {
+    Cargo,
+    /// npm, pnpm, yarn and Bun.
+    Npm,
+    Python,
+    Go,
+    Composer,
+    Bundler,
+}
+
+impl Ecosystem {
+    /// Whether two spellings name one package: `serde_json` is `serde-json` to Cargo, not to npm.
+    pub(crate) fn same_name(self, a: &str, b: &str) -> bool {
+        let fold = |byte: u8| match (self, byte) {
+            (Self::Cargo | Self::Python, b'_') | (Self::Python, b'.') => b'-',
+            _ => byte.to_ascii_lowercase(),
+        };
+        a.len() == b.len() && a.bytes().map(fold).eq(b.bytes().map(fold))
+    }
+}
+
+/// What a file says of a package.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// A direct dependency, with its requirement as written. That is empty for a path or any version.
+    Declared(String),
+    /// An exact version, of a direct dependency or an indirect one. Go's keep their `v`.
+    Locked(String),
+    /// An exact version from a git repository, whose code may differ from the release's.
+    Forked(String),
+    /// One of the project's own packages.
+    Own,
+}
 
 /// The packages that one file names.
 type Entries = Vec<(String, Standing)>;

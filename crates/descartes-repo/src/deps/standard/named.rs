@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Language;
-use crate::deps::locate::children;
 use crate::deps::{Dependencies, Installed, Unavailable};
+use crate::disk::{self, children};
 
 /// A question that names more modules than this is not about each of them.
 const MOST_MODULES: usize = 4;
@@ -108,7 +108,7 @@ fn paths_of(language: Language, root: &Path, name: &str) -> Vec<String> {
     }
     // Code calls `net/http` just `http`.
     let parents = children(root).into_iter().filter(|parent| parent.join(name).is_dir());
-    let parents = parents.filter_map(|parent| Some(parent.file_name()?.to_str()?.to_owned()));
+    let parents = parents.filter_map(|parent| disk::name(&parent).map(str::to_owned));
     let parents = parents.filter(|parent| parent != "internal");
     parents.flat_map(|parent| language.module(root, &format!("{parent}/{name}"))).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path};
 
-use crate::deps::locate::children;
+use crate::disk::{self, children};
 
 /// The crates whose items `std` offers as its own.
 const RUST_CRATES: [&str; 3] = ["std", "core", "alloc"];
@@ -17,10 +17,10 @@ pub(crate) enum Language {
 }
 
 impl Language {
-    pub(super) const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::Rust, Self::Python, Self::Go, Self::Node, Self::TypeScript];
 
-    pub(super) fn title(self) -> &'static str {
+    pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Rust => "Rust",
             Self::Python => "Python",
@@ -31,11 +31,11 @@ impl Language {
     }
 
     /// What stands after `dep:std@`.
-    pub(super) fn key(self) -> String {
+    pub(crate) fn key(self) -> String {
         self.title().to_ascii_lowercase()
     }
 
-    pub(super) fn is_manifest(self, path: &str) -> bool {
+    pub(crate) fn is_manifest(self, path: &str) -> bool {
         let names: &[_] = match self {
             Self::Rust => &["Cargo.toml"],
             Self::Python => &["pyproject.toml", "setup.py", "Pipfile", "requirements.txt"],
@@ -47,7 +47,7 @@ impl Language {
         names.iter().any(|name| path.strip_suffix(name).is_some_and(is_whole))
     }
 
-    pub(super) fn is_source(self, path: &str) -> bool {
+    pub(crate) fn is_source(self, path: &str) -> bool {
         let endings: &[_] = match self {
             Self::Rust => &[".rs"],
             Self::Python => &[".py"],
@@ -91,7 +91,7 @@ impl Language {
     }
 
     /// The file or folder of the library at `root` that a reader means by `path`.
-    pub(super) fn find(self, root: &Path, path: &str) -> Option<String> {
+    pub(crate) fn find(self, root: &Path, path: &str) -> Option<String> {
         let is_file = self.is_source(path);
         let other_ways = match self {
             Self::Rust if is_file => {
@@ -107,7 +107,7 @@ impl Language {
     }
 
     /// The files and folders that make up the module `name`.
-    pub(super) fn module(self, root: &Path, name: &str) -> Vec<String> {
+    pub(crate) fn module(self, root: &Path, name: &str) -> Vec<String> {
         let mut paths = match self {
             Self::Rust => {
                 let stems = RUST_CRATES.map(|within| format!("{within}/src/{name}"));
@@ -137,6 +137,6 @@ impl Language {
 
 fn files_in(root: &Path, folder: &str, start: &str) -> Vec<String> {
     let files = children(&root.join(folder)).into_iter().filter(|path| path.is_file());
-    let names = files.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()));
+    let names = files.filter_map(|path| disk::name(&path).map(str::to_owned));
     names.filter(|name| name.starts_with(start)).map(|name| format!("{folder}/{name}")).collect()
 }

@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 
 use super::NoLibrary;
 use crate::UserPaths;
-use crate::deps::locate::children;
 use crate::deps::manifests::GoFile;
-use crate::deps::packages::read_manifest;
+use crate::disk::{self, children, read_manifest};
 
 /// The library's folder and version, for the first of `folders`. The others are those above it.
 ///
 /// The installed Go serves unless the project asks for a later one, which Go keeps as a module.
-pub(super) fn library(folders: &[&Path], user: &UserPaths) -> Result<(PathBuf, String), NoLibrary> {
+pub(crate) fn library(folders: &[&Path], user: &UserPaths) -> Result<(PathBuf, String), NoLibrary> {
+    let absent = |go: &str| NoLibrary::absent(go, "put Go on PATH, or set GOROOT");
     let installed = user.go_root.clone().or_else(|| on_path(user)).and_then(|root| at(&root));
     let Some((file, pinned)) = asked_for(folders) else {
-        return installed.ok_or_else(|| absent("Go".to_owned()));
+        return installed.ok_or_else(|| absent("Go"));
     };
     match (installed, downloaded(user, &pinned)) {
         (Some(go), _) if order(&go.1) >= order(&pinned) => Ok(go),
@@ -26,12 +26,8 @@ pub(super) fn library(folders: &[&Path], user: &UserPaths) -> Result<(PathBuf, S
             found,
             remedy: "run `go version` in the project, which downloads it".to_owned(),
         }),
-        (None, None) => Err(absent(format!("Go {pinned}"))),
+        (None, None) => Err(absent(&format!("Go {pinned}"))),
     }
-}
-
-fn absent(library: String) -> NoLibrary {
-    NoLibrary::Absent { library, remedy: "put Go on PATH, or set GOROOT".to_owned() }
 }
 
 /// The file that decides, and the latest release that it names.
@@ -53,9 +49,7 @@ fn downloaded(user: &UserPaths, release: &str) -> Option<(PathBuf, String)> {
     // `go 1.22` is served by 1.22.0.
     let is_language = release.split('.').count() == 2 && !release.contains(char::is_alphabetic);
     let start = format!("toolchain@v0.0.1-go{release}{}.", if is_language { ".0" } else { "" });
-    let is_it = |root: &&PathBuf| {
-        root.file_name().is_some_and(|it| it.to_string_lossy().starts_with(&start))
-    };
+    let is_it = |root: &&PathBuf| disk::name(root).is_some_and(|it| it.starts_with(&start));
     children(&user.go_modules.as_ref()?.join("golang.org"))
         .iter()
         .filter(is_it)

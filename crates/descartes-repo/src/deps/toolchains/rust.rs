@@ -7,13 +7,16 @@ use toml::Value;
 
 use super::NoLibrary;
 use crate::UserPaths;
-use crate::deps::locate::children;
-use crate::deps::packages::read_manifest;
+use crate::disk::{self, children, read_manifest};
 
 /// The library's folder and version, for the first of `folders`. The others are those above it.
-pub(super) fn library(folders: &[&Path], user: &UserPaths) -> Result<(PathBuf, String), NoLibrary> {
-    let no_rustup =
-        || absent("Rust", "install Rust with rustup, and run `rustup component add rust-src`");
+pub(crate) fn library(folders: &[&Path], user: &UserPaths) -> Result<(PathBuf, String), NoLibrary> {
+    let no_rustup = || {
+        NoLibrary::absent(
+            "Rust",
+            "install Rust with rustup, and run `rustup component add rust-src`",
+        )
+    };
     let home = user.rustup_home.as_deref().ok_or_else(no_rustup)?;
     let settings = read_manifest(&home.join("settings.toml")).ok_or_else(no_rustup)?;
     let settings: Value = toml::from_str(&settings).map_err(|_| no_rustup())?;
@@ -25,20 +28,16 @@ pub(super) fn library(folders: &[&Path], user: &UserPaths) -> Result<(PathBuf, S
     };
     let toolchain = toolchain(home, &channel, setting("default_host_triple")).ok_or_else(|| {
         let remedy = format!("run `rustup toolchain install {channel} --component rust-src`");
-        absent(&format!("Rust {channel}"), &remedy)
+        NoLibrary::absent(&format!("Rust {channel}"), &remedy)
     })?;
     let version = version(&toolchain).unwrap_or_else(|| channel.clone());
     match fs::canonicalize(toolchain.join("lib/rustlib/src/rust/library")) {
         Ok(library) => Ok((library, version)),
         Err(_) => {
             let remedy = format!("run `rustup component add rust-src --toolchain {channel}`");
-            Err(absent(&format!("Rust {version}"), &remedy))
+            Err(NoLibrary::absent(&format!("Rust {version}"), &remedy))
         }
     }
-}
-
-fn absent(library: &str, remedy: &str) -> NoLibrary {
-    NoLibrary::Absent { library: library.to_owned(), remedy: remedy.to_owned() }
 }
 
 /// The nearest `rustup override` or toolchain file.
@@ -65,7 +64,10 @@ fn channel_in(text: &str) -> Result<Option<String>, NoLibrary> {
     // It goes into a command that the user is told to run.
     let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
     if field("path").is_some() || !channel.is_none_or(is_name) {
-        return Err(absent("Rust", "name a channel of rustup's in the project's toolchain file"));
+        return Err(NoLibrary::absent(
+            "Rust",
+            "name a channel of rustup's in the project's toolchain file",
+        ));
     }
     Ok(channel.map(str::to_owned))
 }
@@ -73,7 +75,7 @@ fn channel_in(text: &str) -> Result<Option<String>, NoLibrary> {
 /// A folder is named for the channel and the host. `nightly-2025-01-01-HOST` is not `nightly`.
 fn toolchain(home: &Path, channel: &str, host: Option<&str>) -> Option<PathBuf> {
     let ranked = children(&home.join("toolchains")).into_iter().filter_map(|folder| {
-        let rest = folder.file_name()?.to_str()?.strip_prefix(channel)?;
+        let rest = disk::name(&folder)?.strip_prefix(channel)?;
         let rank = match rest.strip_prefix('-') {
             None if rest.is_empty() => 0,
             Some(own) if Some(own) == host => 1,

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::NoLibrary;
 use crate::UserPaths;
-use crate::deps::locate::children;
-use crate::deps::packages::read_manifest;
+use crate::disk::{self, children, read_manifest};
 
 const PIN_FILE: &str = ".python-version";
 
@@ -14,13 +13,12 @@ const PIN_FILE: &str = ".python-version";
 type Library = (PathBuf, String);
 
 /// That of the virtual `environment`, or else what the nearest of `folders` pins, or else PATH's.
-pub(super) fn library(
+pub(crate) fn library(
     environment: Option<&Path>,
     folders: &[&Path],
     user: &UserPaths,
 ) -> Result<Library, NoLibrary> {
-    let absent = |library, remedy: &str| NoLibrary::Absent { library, remedy: remedy.to_owned() };
-    let no_python = || absent("Python".into(), "make a virtual environment in the project");
+    let no_python = || NoLibrary::absent("Python", "make a virtual environment in the project");
     if user.programs.is_empty() && user.pythons.is_empty() {
         return Err(no_python());
     }
@@ -32,14 +30,14 @@ pub(super) fn library(
         (Some(environment), _) => {
             let remedy = "make the virtual environment again".to_owned();
             let found = behind(environment);
-            (found.ok_or_else(|| absent("the environment's Python".into(), &remedy))?, remedy)
+            (found.ok_or_else(|| NoLibrary::absent("the environment's Python", &remedy))?, remedy)
         }
         (None, Some(pin)) => {
             let remedy = "install that with `uv python install` or `pyenv install`".to_owned();
             let found =
                 managed(user, pin).or_else(|| pinned.and_then(|it| on_path(user, Some(it))));
             let wanted = pinned.map_or("the pinned Python".into(), |it| format!("Python {it}"));
-            (found.ok_or_else(|| absent(wanted, &remedy))?, remedy)
+            (found.ok_or_else(|| NoLibrary::absent(&wanted, &remedy))?, remedy)
         }
         (None, None) => return on_path(user, None).ok_or_else(no_python),
     };
@@ -85,8 +83,10 @@ fn managed(user: &UserPaths, pin: &str) -> Option<Library> {
         return read(named);
     }
     let fitting = prefixes.iter().filter(|prefix| {
-        let name = prefix.file_name().unwrap_or_default().to_string_lossy();
-        number_in(&name).zip(number_in(pin)).is_some_and(|(own, pinned)| agree(own, pinned))
+        disk::name(prefix)
+            .and_then(number_in)
+            .zip(number_in(pin))
+            .is_some_and(|(own, pinned)| agree(own, pinned))
     });
     fitting.filter_map(read).max_by_key(|(_, version)| Vec::from_iter(numbers(version)))
 }
@@ -150,11 +150,9 @@ fn of_program(program: &Path, wanted: Option<&str>) -> Option<Library> {
 
 /// The library that is installed under `prefix`: of the series `wanted`, or the only one.
 fn under(prefix: &Path, wanted: Option<&str>) -> Option<Library> {
-    let name_of =
-        |folder: &Path| folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let is_wanted = |folder: &PathBuf| {
-        let name = name_of(folder);
-        name.starts_with("python") && wanted.is_none_or(|it| series(&name).as_deref() == Some(it))
+        let name = disk::name(folder).unwrap_or_default();
+        name.starts_with("python") && wanted.is_none_or(|it| series(name).as_deref() == Some(it))
     };
     let folders = ["lib", "lib64"].into_iter().flat_map(|lib| children(&prefix.join(lib)));
     let folders = folders.filter(is_wanted).chain([prefix.join("Lib")]);
@@ -163,14 +161,14 @@ fn under(prefix: &Path, wanted: Option<&str>) -> Option<Library> {
     let mut folders: Vec<_> = folders.filter_map(|folder| fs::canonicalize(folder).ok()).collect();
     folders.dedup();
     let library = folders.first().filter(|_| wanted.is_some() || folders.len() == 1)?;
-    let name = name_of(library);
+    let name = disk::name(library).unwrap_or_default();
     let headers = [format!("include/{name}"), "include".to_owned()];
     let exact = headers.iter().find_map(|folder| {
         let header = read_manifest(&prefix.join(folder).join("patchlevel.h"))?;
         let line = header.lines().find_map(|line| line.strip_prefix("#define PY_VERSION "))?;
         Some(line.trim().trim_matches(['"', '+']).to_owned())
     });
-    let version = exact.or_else(|| series(&name)).or(wanted.map(str::to_owned))?;
+    let version = exact.or_else(|| series(name)).or(wanted.map(str::to_owned))?;
     Some((library.clone(), version))
 }
 
