@@ -3,6 +3,7 @@
 //! This crate serves the other Descartes crates and changes with them. Embed `descartes-core`.
 
 pub mod files;
+mod joined;
 mod lines;
 pub mod masks;
 mod parts;

@@ -1,6 +1,6 @@
 //! Just enough Markdown to tell a plan's steps from its code.
 
-use crate::files;
+use crate::joined;
 
 /// One line of a plan, without its ending.
 pub struct Line<'a> {
@@ -10,7 +10,7 @@ pub struct Line<'a> {
     pub offset: usize,
     /// Inside a code fence, or the fence itself.
     pub is_code: bool,
-    /// The line that starts a file of a [joined](files) plan.
+    /// The line that starts a file of a [joined](crate::files) plan.
     pub is_boundary: bool,
 }
 
@@ -18,12 +18,12 @@ pub struct Line<'a> {
 pub fn lines(plan: &str) -> impl Iterator<Item = Line<'_>> {
     let mut open_fence: Option<&str> = None;
     let mut next_offset = 0;
-    let is_joined = files::is_joined(plan);
+    let is_joined = joined::is_joined(plan);
     plan.split_inclusive('\n').map(move |raw| {
         let offset = next_offset;
         next_offset += raw.len();
         let text = raw.trim_end_matches(['\r', '\n']);
-        let is_boundary = is_joined && files::boundary(text).is_some();
+        let is_boundary = is_joined && joined::boundary(text).is_some();
         // A fence that one file leaves open must not swallow the next.
         open_fence.take_if(|_| is_boundary);
         let was_open = open_fence.is_some();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use crate::{files, lines, without_marker};
+use crate::{joined, lines, without_marker};
 
 /// The most parts of any plan. Neighbours are merged to stay within it.
 pub const MOST_PARTS: usize = 40;
@@ -31,7 +31,7 @@ pub struct Part {
 /// assert_eq!(titles, ["Alerts", "Count.", "Alert."]);
 /// ```
 pub fn parts(plan: &str) -> Vec<Part> {
-    let files = files::split(plan);
+    let files = joined::split(plan);
     let by_file: Vec<Vec<Piece>> = if (1..=MOST_PARTS).contains(&files.len()) {
         files.iter().map(|file| pieces(file.text, file.boundary.clone())).collect()
     } else {

@@ -4,35 +4,12 @@ use std::collections::HashSet;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::is_text;
+use super::names::{PART_WORDS, is_index_name, is_numbered, is_text, stem};
 use crate::{Block, BlockKind, blocks};
 
 /// A plan links to these in order to change or cite them.
 const PROJECT_DOCS: [&str; 7] =
     ["agents", "changelog", "claude", "contributing", "license", "readme", "security"];
-const PART_WORDS: [&str; 6] = ["milestone", "part", "phase", "stage", "step", "task"];
-
-/// A file's name in lower case, without its folder or extension.
-pub(super) fn stem(path: &str) -> String {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase()
-}
-
-/// Whether a file is named as the one to read first.
-pub fn is_index_name(path: &str) -> bool {
-    let stem = stem(path);
-    let name = stem.trim_start_matches(['0', '-', '_']);
-    is_text(path) && matches!(name, "index" | "overview" | "plan" | "readme")
-}
-
-/// Whether a file is named as one of a series: `02-wire.md` or `phase-2.md`, but not by a date.
-pub fn is_numbered(path: &str) -> bool {
-    let stem = stem(path);
-    let unlabelled = PART_WORDS.iter().find_map(|word| stem.strip_prefix(word));
-    let rest = unlabelled.map_or(&*stem, |rest| rest.trim_start_matches(['-', '_', ' ']));
-    let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-    is_text(path) && (1..=3).contains(&digits)
-}
 
 /// The texts beside or below a file that it links to, as paths from its folder, in order.
 pub fn links(text: &str) -> Vec<String> {

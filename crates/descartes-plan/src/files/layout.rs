@@ -1,7 +1,7 @@
 //! Where planning tools keep a plan's files, and in what order they are read. It goes by paths
 //! alone, which have forward slashes.
 
-use super::index::{is_index_name, stem};
+use super::names::{is_index_name, is_text, stem};
 
 /// Stands in an order for every file that the order does not name.
 const OTHERS: &str = "*";
@@ -103,16 +103,6 @@ fn is_story(name: &str) -> bool {
 
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// Whether a file's name says that it can be a part of a plan.
-pub fn is_text(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    !name.starts_with('.')
-        && ["md", "markdown", "mdx", "rst", "adoc"]
-            .iter()
-            .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// The folder that a planning tool keeps for the plan that `path` lies in.
