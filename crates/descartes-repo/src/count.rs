@@ -9,11 +9,11 @@ use descartes_plan::masks::MASK;
 use memchr::memmem::Finder;
 
 use crate::deps::{self, Dependencies, Installed};
-use crate::files::{Listing, Skip, Skipped, Tree, enter_unread};
+use crate::files::{Listing, Skip, Skipped, Tree, enter_read};
 use crate::mask::may_hide;
+use crate::mask_secrets;
 use crate::rank::Context;
 use crate::repository::Project;
-use crate::{ReadError, mask_secrets};
 
 pub(crate) fn count(
     project: Option<Project<'_>>,
@@ -185,11 +185,7 @@ impl Lines<'_> {
                 }
                 Ok(())
             });
-            match counted {
-                Ok(()) => tally.searched += 1,
-                Err(ReadError::Binary) => tally.excluded += 1,
-                Err(_) => enter_unread(&file.path, tally),
-            }
+            enter_read(&file.path, &counted, tally);
         }
     }
 

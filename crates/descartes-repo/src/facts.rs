@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use descartes_core::Failure;
 use descartes_core::evidence::PlanFilter;
-use descartes_plan::references::{Name, Plan};
+use descartes_plan::references::Plan;
 
 use crate::layout::Layout;
 use crate::repository::Project;
@@ -62,10 +62,6 @@ impl Inputs<'_> {
 impl<'a> Facts<'a> {
     /// The files that the plan's paths lead to, less any path that could mean several.
     pub(crate) fn named_files(self) -> BTreeSet<&'a str> {
-        let located = self.plan.claims.iter().filter_map(|claim| match &claim.name {
-            Name::Path(path) => self.layout.only_file(path),
-            _ => None,
-        });
-        located.collect()
+        self.plan.paths().filter_map(|(_, path)| self.layout.only_file(path)).collect()
     }
 }

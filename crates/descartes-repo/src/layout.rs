@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::sync::OnceLock;
 
 use descartes_core::evidence::{Search, Tally};
 use ignore::gitignore::Gitignore;
@@ -32,9 +31,6 @@ pub(crate) struct Layout<'a> {
     closed: FxHashSet<String>,
     /// By folder. The listing shows what they ignore today; these say what they would.
     ignores: FxHashMap<&'a str, Gitignore>,
-    line_counts: Vec<OnceLock<Option<usize>>>,
-    /// What a search of the paths covers.
-    path_search: Tally,
     /// The folders that may hold the project's files, and were not read.
     gaps: BTreeMap<&'a str, &'a Skipped>,
     /// A submodule that `.gitmodules` names, and of which nothing was read.
@@ -63,9 +59,6 @@ impl<'a> Layout<'a> {
         let ignores = rules.filter_map(|file| {
             Some((parent(&file.path), ignore_rules(Path::new(""), &tree?.text(file).ok()?)?))
         });
-        let mut path_search = Tally::default();
-        path_search.searched = listing.files.len();
-        path_search.excluded = listing.skipped.len();
 
         let mut layout = Self {
             tree,
@@ -81,8 +74,6 @@ impl<'a> Layout<'a> {
             unread_submodule: submodules.first().cloned(),
             closed: folders.map(|folder| folder.path.clone()).chain(submodules).collect(),
             ignores: ignores.collect(),
-            line_counts: listing.files.iter().map(|_| OnceLock::new()).collect(),
-            path_search,
         };
         for path in paths {
             layout.by_name.entry(file_name(path)).or_default().push(path);
@@ -171,16 +162,16 @@ impl<'a> Layout<'a> {
     }
 
     pub(crate) fn line_count(&self, path: &str) -> Option<usize> {
-        let index = self.listing.index_of(path)?;
-        let count = || Some(self.tree?.text(&self.listing.files[index]).ok()?.lines().count());
-        *self.line_counts[index].get_or_init(count)
+        Some(self.tree?.text(self.file(path)?).ok()?.lines().count())
     }
 
     /// The search for a path that is neither listed nor hidden.
     pub(crate) fn proof(&self, path: &str) -> (Search, Tally) {
-        let mut tally = self.path_search.clone();
-        let gap = self.gaps.values().next().filter(|gap| gap.may_hold(path));
-        gap.into_iter().for_each(|gap| gap.enter_in(&mut tally));
+        let mut tally = Tally::default();
+        (tally.searched, tally.excluded) = (self.listing.files.len(), self.listing.skipped.len());
+        if let Some(gap) = self.gaps.values().next().filter(|gap| gap.may_hold(path)) {
+            gap.enter_in(&mut tally);
+        }
         (Search::path(path), tally)
     }
 

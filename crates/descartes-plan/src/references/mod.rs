@@ -158,14 +158,18 @@ impl Plan {
         reader.plan
     }
 
+    /// Each claim that is about a path, with that path.
+    pub fn paths(&self) -> impl Iterator<Item = (&Claim, &str)> + Clone {
+        self.claims.iter().filter_map(|claim| match &claim.name {
+            Name::Path(path) => Some((claim, path.as_str())),
+            _ => None,
+        })
+    }
+
     /// The paths that it creates, or may.
     pub fn new_paths(&self) -> impl Iterator<Item = &str> {
-        let claims = self.claims.iter().filter(|claim| claim.is_created || claim.may_be_created);
-        let named = claims.filter_map(|claim| match &claim.name {
-            Name::Path(path) => Some(path),
-            _ => None,
-        });
-        named.chain(&self.made).map(String::as_str)
+        let named = self.paths().filter(|(claim, _)| claim.is_created || claim.may_be_created);
+        named.map(|(_, path)| path).chain(self.made.iter().map(String::as_str))
     }
 
     /// Whether it may create a file or a folder that gives code this name, as `util/Dates.java` does

@@ -1,6 +1,6 @@
 //! Weighs the packages, and their versions, that a plan counts on.
 
-use descartes_core::evidence::{Presence, Reference};
+use descartes_core::evidence::Reference;
 use descartes_plan::references::{Claim, Name, Reliance};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -51,37 +51,30 @@ impl<'a> Dependencies<'a> {
     ) -> Option<Reference> {
         let Facts { survey, layout, plan, .. } = self.facts;
         let known = self.known.as_ref()?;
-        let is_planned = self.created.contains(package) || claim.may_be_created;
+        let is_planned =
+            self.created.contains(package) || claim.may_be_created || plan.keys.contains(package);
         if let Some(statements) = known.statements.get(&normal_name(package)) {
-            return Some(weigh_version(
-                claim,
-                statements,
-                version,
-                is_planned || plan.keys.contains(package),
-            ));
+            return Some(weigh_version(claim, statements, version, is_planned));
         }
-        if is_planned || plan.keys.contains(package) {
+        if is_planned {
             return Some(claim.planned());
         }
         // It may be a package of the project itself, of the standard library or of another ecosystem.
         if let Some(place) = survey.trace(package).best() {
-            return Some(claim.finding(Presence::Found, place.describe()));
+            return Some(claim.found(place.describe()));
         }
         if plan.makes_module(package) {
             return Some(claim.planned());
         }
         if let Some(folder) = layout.locate(package) {
-            return Some(claim.finding(Presence::Found, format!("at {folder}")));
+            return Some(claim.found(format!("at {folder}")));
         }
         let direct = known.direct.iter().take(500).map(|name| (name, name.as_str()));
         let guess = similar::likest(package, direct).filter(|&(_, it)| it >= Likeness::Near);
         let suggestion = guess.map(|(real, _)| real.to_owned());
         if claim.reliance >= Reliance::Edits && known.is_complete {
-            return Some(claim.missing(
-                "not a dependency",
-                suggestion,
-                known.manifests.proof(package),
-            ));
+            let proof = known.manifests.proof(package);
+            return Some(claim.missing("not a dependency", suggestion, proof));
         }
         (claim.reliance >= Reliance::Named)
             .then(|| claim.unsure("not a dependency yet", suggestion))
@@ -126,11 +119,11 @@ fn weigh_version(
         .collect();
     let agrees = |exact: &str| version.is_none_or(|wanted| is_served_by(wanted, exact));
     if let Some((exact, said)) = locked.iter().find(|(exact, _)| agrees(exact)) {
-        return claim.finding(Presence::Found, format!("{exact} in {}", said.file));
+        return claim.found(format!("{exact} in {}", said.file));
     }
     let Some((exact, said)) = locked.first() else {
         let file = statements.first().map_or("a manifest", |said| &said.file);
-        return claim.finding(Presence::Found, format!("declared in {file}; no version is locked"));
+        return claim.found(format!("declared in {file}; no version is locked"));
     };
     if is_planned {
         return claim.planned();

@@ -1,15 +1,20 @@
 //! Turns what a plan claims of a name into a finding.
 
 use descartes_core::evidence::{Presence, Reference, Search, Tally};
-use descartes_plan::references::Claim;
+use descartes_plan::references::{Claim, Mention};
 
 /// The findings that a claim can get, each on the line that relies on the name most.
 pub(super) trait Findings {
     fn finding(&self, status: Presence, why: impl Into<String>) -> Reference;
 
+    fn found(&self, why: impl Into<String>) -> Reference;
+
     fn planned(&self) -> Reference;
 
     fn unsure(&self, why: impl Into<String>, suggestion: Option<String>) -> Reference;
+
+    /// Unsure of what another line says of the name.
+    fn unsure_at(&self, mention: &Mention, why: impl Into<String>) -> Reference;
 
     /// Missing, unless the plan does without it or the search fell short. All that blocks passes here.
     fn missing(
@@ -25,6 +30,10 @@ impl Findings for Claim {
         Reference::new(&self.mention.written, self.mention.line, self.kind, status, why)
     }
 
+    fn found(&self, why: impl Into<String>) -> Reference {
+        self.finding(Presence::Found, why)
+    }
+
     fn planned(&self) -> Reference {
         self.finding(Presence::Planned, "the plan creates it")
     }
@@ -33,6 +42,10 @@ impl Findings for Claim {
         let mut finding = self.finding(Presence::Unsure, why);
         finding.suggestion = suggestion;
         finding
+    }
+
+    fn unsure_at(&self, mention: &Mention, why: impl Into<String>) -> Reference {
+        Reference::new(&mention.written, mention.line, self.kind, Presence::Unsure, why)
     }
 
     fn missing(

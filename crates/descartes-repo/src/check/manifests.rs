@@ -27,12 +27,8 @@ impl<'a> Manifests<'a> {
             }
         }
         manifests.tally.searched = manifests.files.len();
-        for skipped in layout
-            .listing
-            .skipped
-            .iter()
-            .filter(|skipped| skipped.is_folder || scope.contains(&skipped.path))
-        {
+        let skipped = layout.listing.skipped.iter();
+        for skipped in skipped.filter(|it| it.is_folder || scope.contains(&it.path)) {
             match skipped.why {
                 Skip::Alias(_) if !skipped.is_folder => manifests.tally.unread += 1,
                 _ => skipped.enter_in(&mut manifests.tally),

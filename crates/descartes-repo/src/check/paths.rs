@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use descartes_core::evidence::{Presence, Reference};
-use descartes_plan::references::{Claim, Mention, Name, Reliance, is_file_name, may_be_member};
+use descartes_plan::references::{Claim, Reliance, is_file_name, may_be_member};
 use rustc_hash::FxHashSet;
 
 use super::findings::Findings;
@@ -32,40 +32,32 @@ pub(super) struct Paths<'a> {
     named: FxHashSet<&'a str>,
     /// Most of the files that it names with no verb are absent, so it lists what is to be made.
     lists_new_files: bool,
+    /// How many real paths each of the plan's may be compared with.
+    allowance: usize,
     stems: OnceLock<Lexicon<&'a str>>,
 }
 
 impl<'a> Paths<'a> {
     pub(super) fn new(facts: Facts<'a>) -> Self {
-        let paths = facts.plan.claims.iter().filter_map(|claim| match &claim.name {
-            Name::Path(path) => Some((claim, path.as_str())),
-            _ => None,
-        });
+        let paths = facts.plan.paths();
         let created = paths.clone().filter(|(claim, _)| claim.is_created).map(|(_, path)| path);
         let created: FxHashSet<_> =
             created.chain(facts.plan.made.iter().map(String::as_str)).collect();
-        let implied = created
-            .iter()
-            .flat_map(|path| ancestors(path).take(8))
-            .flat_map(|path| endings(path).take(12))
-            .collect();
+        let implied = endings_of(created.iter().flat_map(|path| ancestors(path).take(8)));
         let listed = paths.clone().filter(|(claim, path)| {
             claim.reliance == Reliance::Named && !created.contains(path) && is_file_name(path)
         });
         let absent = listed.clone().filter(|(_, path)| facts.layout.locate(path).is_none()).count();
+        let named: FxHashSet<_> = paths.map(|(_, path)| path).collect();
         Self {
             facts,
             lists_new_files: absent > FEW_SLIPS && 2 * absent > listed.count(),
             created,
             implied,
-            maybe_created: facts.plan.new_paths().flat_map(|path| endings(path).take(12)).collect(),
-            elsewhere: facts
-                .plan
-                .elsewhere
-                .iter()
-                .flat_map(|path| endings(path).take(12))
-                .collect(),
-            named: paths.map(|(_, path)| path).collect(),
+            maybe_created: endings_of(facts.plan.new_paths()),
+            elsewhere: endings_of(facts.plan.elsewhere.iter().map(String::as_str)),
+            allowance: similar::allowance(named.len()),
+            named,
             stems: OnceLock::new(),
         }
     }
@@ -83,10 +75,10 @@ impl<'a> Paths<'a> {
         }
         let is_import = claim.is_drawn_on || claim.mention.written.starts_with("./");
         if let Some(real) = is_import.then(|| self.typescript_source(path)).flatten() {
-            return Some(claim.finding(Presence::Found, format!("compiled from {real}")));
+            return Some(claim.found(format!("compiled from {real}")));
         }
         if let Some(real) = self.shortened(path) {
-            return Some(claim.finding(Presence::Found, format!("at {real}")));
+            return Some(claim.found(format!("at {real}")));
         }
         if let Some(gap) = layout.gap_above(path).filter(|_| claim.reliance >= Reliance::Leans) {
             return Some(claim.unsure(format!("it would be in what was not read: {gap}"), None));
@@ -95,11 +87,11 @@ impl<'a> Paths<'a> {
             return None;
         }
         if layout.is_folder(path) {
-            return Some(claim.finding(Presence::Found, "an empty folder"));
+            return Some(claim.found("an empty folder"));
         }
         let trace = survey.trace(needles::of_path(path));
         if let Some(place) = trace.in_context() {
-            return Some(claim.finding(Presence::Found, place.describe()));
+            return Some(claim.found(place.describe()));
         }
 
         let is_source = is_source(path);
@@ -118,10 +110,7 @@ impl<'a> Paths<'a> {
         let is_made_by_code = (!is_source || (may_be_member(path) && guess.is_none()))
             && (!is_rooted || (guess.is_none() && claim.reliance < Reliance::Edits));
         if let Some(place) = trace.best().filter(|_| is_made_by_code) {
-            return Some(
-                claim
-                    .finding(Presence::Found, format!("not a file here, but {}", place.describe())),
-            );
+            return Some(claim.found(format!("not a file here, but {}", place.describe())));
         }
 
         let is_ours = is_rooted
@@ -188,7 +177,7 @@ impl<'a> Paths<'a> {
             })
         };
         let namesakes = layout.named(file_name(path)).iter();
-        namesakes.take(similar::allowance(self.named.len())).find(is_long_for).copied()
+        namesakes.take(self.allowance).find(is_long_for).copied()
     }
 
     fn locate(&self, path: &str) -> Option<&'a str> {
@@ -198,23 +187,13 @@ impl<'a> Paths<'a> {
             layout.locate(rest).filter(|_| layout.tree.is_some_and(|tree| tree.root.ends_with(top)))
         };
         let without_extension = || {
-            let mut files = layout
-                .with_stem(file_name(path))
-                .iter()
-                .copied()
-                .take(similar::allowance(self.named.len()));
+            let mut files = layout.with_stem(file_name(path)).iter().copied().take(self.allowance);
             files.find(|real| path.contains('/') && parent(real).ends_with(parent(path)))
         };
         let with_other_accents = || {
-            let accented = layout
-                .listing
-                .files
-                .iter()
-                .map(|file| file.path.as_str())
-                .filter(|real| !real.is_ascii());
-            accented
-                .take(similar::allowance(self.named.len()))
-                .find(|real| endings(real).any(|real| differs_by_composition(path, real)))
+            let paths = layout.listing.files.iter().map(|file| file.path.as_str());
+            let mut accented = paths.filter(|real| !real.is_ascii()).take(self.allowance);
+            accented.find(|real| endings(real).any(|real| differs_by_composition(path, real)))
         };
         // Without backticks, only the part of a path after its last space is read.
         let with_spaces = || {
@@ -248,22 +227,17 @@ impl<'a> Paths<'a> {
     fn found(&self, claim: &Claim, path: &str, real: &str) -> Reference {
         let layout = self.facts.layout;
         let is_only = path == real || layout.named(file_name(path)).len() == 1;
-        let unsure_at = |mention: &Mention, why: String| {
-            let mut finding = claim.unsure(why, None);
-            (finding.reference, finding.line) = (mention.written.clone(), mention.line);
-            finding
-        };
         if let Some(mention) = claim.called_new.as_ref().filter(|_| layout.file(real).is_some()) {
-            return unsure_at(mention, "the plan creates it, but it exists already".to_owned());
+            return claim.unsure_at(mention, "the plan creates it, but it exists already");
         }
         // A line just past the end marks where to add, and earlier steps may lengthen the file.
         if let Some((mention, cited)) =
             claim.citation.as_ref().filter(|_| is_only && !claim.is_created)
             && let Some(lines) = layout.line_count(real).filter(|lines| *cited > lines + 1)
         {
-            return unsure_at(mention, format!("{real} ends at line {lines}"));
+            return claim.unsure_at(mention, format!("{real} ends at line {lines}"));
         }
-        claim.finding(Presence::Found, format!("at {real}"))
+        claim.found(format!("at {real}"))
     }
 
     /// Whether a generator that the plan runs, or the build, would make the file.
@@ -285,41 +259,22 @@ impl<'a> Paths<'a> {
     fn suggest(&self, path: &str) -> Option<(&'a str, Likeness)> {
         let layout = self.facts.layout;
         let nearest = |paths: &[&'a str], admits: &dyn Fn(&str) -> bool| {
-            let paths = paths
-                .iter()
-                .copied()
-                .take(similar::allowance(self.named.len()))
-                .filter(|real| admits(real));
+            let paths = paths.iter().copied().take(self.allowance).filter(|real| admits(real));
             paths.max_by_key(|real| (shared_parts(path, real), Reverse(real.len()), Reverse(*real)))
         };
-        let is_generic = matches!(
-            stem(path),
-            "mod"
-                | "lib"
-                | "main"
-                | "index"
-                | "__init__"
-                | "README"
-                | "SKILL"
-                | "package"
-                | "Cargo"
-                | "page"
-                | "route"
-                | "plan"
-        );
         let has_like_folder = |real: &str| {
             similar::likeness(file_name(parent(path)), file_name(parent(real)))
                 >= Some(Likeness::Near)
         };
         let moved = nearest(layout.named(file_name(path)), &|real| {
-            let is_copy = !is_generic || has_like_folder(real) || shared_parts(path, real) >= 3;
+            let is_copy =
+                !is_generic(stem(path)) || has_like_folder(real) || shared_parts(path, real) >= 3;
             is_copy && !layout.tree.is_some_and(|tree| tree.is_plan(real))
         });
         let is_alike = |real: &str| extension(real) == extension(path);
         let sibling = || {
             let folder = layout.locate(parent(path)).unwrap_or(parent(path));
-            let siblings =
-                layout.inside(folder).iter().copied().take(similar::allowance(self.named.len()));
+            let siblings = layout.inside(folder).iter().copied().take(self.allowance);
             let siblings = siblings.filter(|real| is_alike(real) || stem(real) == stem(path));
             similar::likest(stem(path), siblings.map(|real| (real, stem(real))))
         };
@@ -342,6 +297,10 @@ impl<'a> Paths<'a> {
     }
 }
 
+fn endings_of<'a>(paths: impl Iterator<Item = &'a str>) -> FxHashSet<&'a str> {
+    paths.flat_map(|path| endings(path).take(12)).collect()
+}
+
 fn shared_parts(a: &str, b: &str) -> usize {
     a.split('/').take(16).filter(|part| b.split('/').any(|other| other == *part)).count()
 }
@@ -356,6 +315,14 @@ fn differs_by_composition(a: &str, b: &str) -> bool {
         let accents = std::iter::from_fn(|| apart.next_if(|&c| is_accent(c))).count();
         if accents > 0 { !letter.is_ascii() } else { base == Some(letter) }
     }) && apart.next().is_none()
+}
+
+/// Many files have such a name, so it does not say which is meant.
+#[rustfmt::skip]
+fn is_generic(stem: &str) -> bool {
+    matches!(stem,
+        "mod" | "lib" | "main" | "index" | "__init__" | "README" | "SKILL" | "package" | "Cargo" | "page" | "route" | "plan"
+    )
 }
 
 #[rustfmt::skip]

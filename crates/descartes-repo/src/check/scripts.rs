@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use descartes_core::evidence::{Presence, Reference, Search, Tally};
+use descartes_core::evidence::{Reference, Search, Tally};
 use descartes_plan::references::{Claim, Name, Reliance, Runner};
 use rustc_hash::FxHashSet;
 
@@ -39,11 +39,8 @@ impl<'a> Scripts<'a> {
             Name::Script(_, word) | Name::Symbol { word, .. } => Some(word.as_str()),
             _ => None,
         });
-        let changed = facts.plan.claims.iter().filter(|it| it.is_changed || it.may_be_created);
-        let changed = changed.filter_map(|claim| match &claim.name {
-            Name::Path(path) => facts.layout.locate(path),
-            _ => None,
-        });
+        let changed = facts.plan.paths().filter(|(it, _)| it.is_changed || it.may_be_created);
+        let changed = changed.filter_map(|(_, path)| facts.layout.locate(path));
         Self {
             facts,
             created: created.collect(),
@@ -62,14 +59,14 @@ impl<'a> Scripts<'a> {
             .map(|(&runner, book)| (runner, book.get_or_init(|| Book::read(self.facts, runner))))
             .collect();
         if let Some(file) = books.iter().find_map(|(_, book)| book.scripts.get(word)) {
-            return Some(claim.finding(Presence::Found, format!("defined in {file}")));
+            return Some(claim.found(format!("defined in {file}")));
         }
         if self.created.contains(word) || plan.keys.contains(word) || plan.added.contains(word) {
             return Some(claim.planned());
         }
         let trace = survey.trace(word);
         if let Some(place) = if runner == Runner::Any { trace.best() } else { trace.in_context() } {
-            return Some(claim.finding(Presence::Found, place.describe()));
+            return Some(claim.found(place.describe()));
         }
         if runner == Runner::Any && !layout.with_stem(word).is_empty() {
             return None;
@@ -129,14 +126,8 @@ impl<'a> Book<'a> {
 
 fn package_scripts(text: &str) -> Option<Vec<String>> {
     let package: serde_json::Value = serde_json::from_str(text).ok()?;
-    Some(
-        package["scripts"]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(name, _)| name.clone())
-            .collect(),
-    )
+    let scripts = package["scripts"].as_object();
+    Some(scripts.map(|scripts| scripts.keys().cloned().collect()).unwrap_or_default())
 }
 
 fn targets(text: &str, runner: Runner) -> Vec<String> {

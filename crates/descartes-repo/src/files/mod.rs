@@ -21,7 +21,7 @@ use rayon::prelude::*;
 pub(crate) use ignores::ignore_rules;
 pub(crate) use resolve::{Refusal, without_dots};
 pub(crate) use secrets::is_secret;
-pub(crate) use skip::{Skip, Skipped, enter_unread};
+pub(crate) use skip::{Skip, Skipped, enter_read, enter_unread};
 
 use crate::UserPaths;
 use crate::text::{self, ReadError};
@@ -66,16 +66,12 @@ pub(crate) const WITHOUT_GIT: &str = "git could not list the files, so its own s
 
 impl Listing {
     pub(crate) fn file(&self, path: &str) -> Option<&File> {
-        self.files.get(self.index_of(path)?)
+        self.files.get(self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?)
     }
 
     /// Whether the file at `path`, or any in the folder at `path`, may be read.
     pub(crate) fn holds(&self, path: &str) -> bool {
         self.files.iter().any(|file| Path::new(&file.path).starts_with(path))
-    }
-
-    pub(crate) fn index_of(&self, path: &str) -> Option<usize> {
-        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
     }
 }
 

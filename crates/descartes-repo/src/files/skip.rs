@@ -2,6 +2,8 @@
 
 use descartes_core::evidence::Tally;
 
+use crate::ReadError;
+
 /// Why a file or folder is not read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Skip {
@@ -83,7 +85,15 @@ impl Skipped {
     }
 }
 
-/// Enters a listed file that could not be read.
+/// Enters a listed file in a search, by how reading it went.
+pub(crate) fn enter_read<T>(path: &str, read: &Result<T, ReadError>, tally: &mut Tally) {
+    match read {
+        Ok(_) => tally.searched += 1,
+        Err(ReadError::Binary) => tally.excluded += 1,
+        Err(_) => enter_unread(path, tally),
+    }
+}
+
 pub(crate) fn enter_unread(path: &str, tally: &mut Tally) {
     Skipped { path: path.to_owned(), is_folder: false, why: Skip::Unreadable }.enter_in(tally);
 }

@@ -6,7 +6,7 @@ use descartes_core::evidence::{ReferenceKind as Kind, Search, Tally};
 
 use super::Survey;
 use super::scan::{Edges, Sightings};
-use crate::files::{Listing, Skip, enter_unread};
+use crate::files::{Listing, Skip, enter_read};
 use crate::{ReadError, spelling};
 
 impl Survey<'_> {
@@ -48,11 +48,7 @@ pub(super) fn coverage(
 ) -> Tally {
     let mut tally = Tally::default();
     for (file, scan) in listing.files.iter().zip(scans).filter(|(file, _)| covers(&file.path)) {
-        match scan {
-            Ok(_) => tally.searched += 1,
-            Err(ReadError::Binary) => tally.excluded += 1,
-            Err(_) => enter_unread(&file.path, &mut tally),
-        }
+        enter_read(&file.path, scan, &mut tally);
     }
     for skipped in
         listing.skipped.iter().filter(|skipped| skipped.is_folder || covers(&skipped.path))

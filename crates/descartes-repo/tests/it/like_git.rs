@@ -1,13 +1,11 @@
 //! Over generated repositories and ignore rules, the files that are read are those that git lists.
 
 use std::collections::BTreeSet;
-use std::env;
-use std::process::Command;
 
 use descartes_core::evidence::Evidence;
 use fastrand::Rng;
 
-use crate::project::Project;
+use crate::project::{Project, git};
 
 const FOLDERS: [&str; 7] = ["", "src/", "src/gen/", "Build/", "a b/", "{x,y}/", "x/é/"];
 const NAMES: [&str; 9] =
@@ -19,15 +17,6 @@ const RULES: [&str; 24] = [
 ];
 /// Git lists these, and they are never evidence.
 const EXCEPTIONS: [&str; 2] = ["src/.env", "docs/plans/old.md"];
-
-fn git(project: &Project, arguments: &[&str]) -> String {
-    let mut git = Command::new("git");
-    git.env_clear().envs(env::vars_os().filter(|(name, _)| name == "PATH"));
-    git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_LITERAL_PATHSPECS", "1");
-    let output = git.current_dir(project.path("")).args(arguments).output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap()
-}
 
 fn rules(rng: &mut Rng) -> String {
     let rule =

@@ -1,7 +1,8 @@
 //! A temporary project, and short ways to ask about it.
 
-use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs};
 
 use descartes_core::evidence::{Evidence, Gathered, PlanFilter, Realm, Search, Tally, Topic};
 use descartes_repo::{Repository, Sources, UserPaths};
@@ -64,6 +65,17 @@ impl Project {
 
 pub(crate) fn gather(sources: &Sources, question: &str) -> Gathered {
     sources.gather(&Topic::new(Realm::Code, question, 6), &PlanFilter::default()).unwrap()
+}
+
+/// Runs git in the project, with none of the user's settings, and returns what it printed.
+pub(crate) fn git(project: &Project, arguments: &[&str]) -> String {
+    let mut git = Command::new("git");
+    git.env_clear().envs(env::vars_os().filter(|(name, _)| name == "PATH"));
+    git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_LITERAL_PATHSPECS", "1");
+    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
+    let output = git.current_dir(project.path("")).args(arguments).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap().trim_end().to_owned()
 }
 
 /// A seeded random value, so that no key-shaped text stands in the source.

@@ -32,7 +32,6 @@ struct Absent<'a> {
     claim: &'a Claim,
     owners: &'a [String],
     word: &'a str,
-    word_count: usize,
     /// It is written under a type or a module of this repository.
     is_ours: bool,
     making: Making,
@@ -51,19 +50,8 @@ impl Symbols<'_> {
         if is_foreign && making != Making::Creates {
             return None;
         }
-        let ((suggestion, slip), word_count) =
-            (self.slip(claim, word), spelling::words(word).len());
-        let name = Absent {
-            symbols: self,
-            claim,
-            owners,
-            word,
-            word_count,
-            is_ours,
-            making,
-            slip,
-            suggestion,
-        };
+        let (suggestion, slip) = self.slip(claim, word);
+        let name = Absent { symbols: self, claim, owners, word, is_ours, making, slip, suggestion };
         match (claim.reliance, making) {
             (Reliance::Incidental, _) => name.only_in_code(),
             (_, Making::Declares | Making::Creates) => name.made(),
@@ -181,7 +169,8 @@ impl Absent<'_> {
 
     /// Whether the wording, with the likeness to a real name, is enough to block on.
     fn is_relied_on(&self) -> bool {
-        let Self { claim, word, word_count, slip, .. } = *self;
+        let Self { claim, word, slip, .. } = *self;
+        let word_count = spelling::words(word).len();
         if !claim.is_quoted && !claim.mention.written.ends_with(')') && claim.kind != Kind::Flag {
             return claim.reliance >= Reliance::Calls
                 && (slip == Slip::Strong || (word_count > 2 && slip > Slip::No));
@@ -234,7 +223,7 @@ impl Absent<'_> {
     fn is_worth_a_look(&self) -> bool {
         let Self { symbols, claim, owners, word, slip, is_ours, .. } = *self;
         let is_function = claim.kind == Kind::Function;
-        let is_code_shaped = self.word_count > 1
+        let is_code_shaped = spelling::words(word).len() > 1
             || (is_function
                 && (is_ours || (owners.is_empty() && claim.reliance >= Reliance::Calls)));
         let is_in_comment = symbols.facts.survey.trace(word).comment().is_some();

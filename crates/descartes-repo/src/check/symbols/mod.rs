@@ -71,7 +71,7 @@ impl<'a> Symbols<'a> {
         let module = || layout.with_stem(word).first().filter(|_| claim.kind != Kind::Flag);
         let finding = match (sighted, module()) {
             (Some(name), _) => self.present(name, owners)?,
-            (None, Some(module)) => claim.finding(Presence::Found, format!("at {module}")),
+            (None, Some(module)) => claim.found(format!("at {module}")),
             (None, None) => self.absent(claim, owners, word)?,
         };
         let is_noise = claim.reliance == Reliance::Incidental

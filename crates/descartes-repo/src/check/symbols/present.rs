@@ -22,7 +22,7 @@ pub(super) struct Sighted<'a> {
 
 impl Sighted<'_> {
     fn found(self, place: Place<'_>) -> Option<Reference> {
-        Some(self.claim.finding(Presence::Found, place.describe()))
+        Some(self.claim.found(place.describe()))
     }
 
     /// Unsure, with the place that does have the word. A plan's code is full of such lookalikes.
@@ -54,7 +54,7 @@ impl<'a> Symbols<'a> {
             None => name.found(best)?,
         };
         let is_found = finding.status == Presence::Found;
-        Some(is_found.then(|| self.placed(name)).flatten().unwrap_or(finding))
+        if is_found { self.placed(name).or(Some(finding)) } else { Some(finding) }
     }
 
     /// Whether the word is only a string, a parameter or a local, and so no function.
@@ -84,10 +84,9 @@ impl<'a> Symbols<'a> {
             return None;
         }
         let fault = if is_used_there { "only used in" } else { "not in" };
-        let mut finding = claim.unsure(format!("{fault} {file}, but {}", best.describe()), None);
-        (finding.reference, finding.line) =
-            (placement.mention.written.clone(), placement.mention.line);
-        Some(finding)
+        Some(
+            claim.unsure_at(&placement.mention, format!("{fault} {file}, but {}", best.describe())),
+        )
     }
 
     fn qualified(&self, name: Sighted<'_>, owners: &[String], owner: &str) -> Option<Reference> {

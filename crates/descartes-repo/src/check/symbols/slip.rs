@@ -21,10 +21,8 @@ impl Symbols<'_> {
     /// The real name to suggest, and how likely it is that the plan means it.
     pub(super) fn slip(&self, claim: &Claim, word: &str) -> (Option<String>, Slip) {
         let Some((kin, likeness)) = self.likest(claim, word, |_| true) else {
-            return (
-                (claim.kind == Kind::Flag).then(|| self.derived_flag(word)).flatten(),
-                Slip::No,
-            );
+            let flag = if claim.kind == Kind::Flag { self.derived_flag(word) } else { None };
+            return (flag, Slip::No);
         };
         let is_at_hand = |kin: &Kin<'_>| self.named_files.contains(kin.source);
         // A plan that names both knows that they are two.

@@ -6,19 +6,10 @@ use std::{env, fs};
 use descartes_repo::{Repository, Sources, UserPaths};
 
 use super::{paths, related, summary};
-use crate::project::Project;
+use crate::project::{Project, git};
 
 const PLAN: &str = "Modify `fetch_rows()` in `src/db.rs`.";
 const PAIR: [&str; 2] = ["src/db.rs", "schema.sql"];
-
-fn git(project: &Project, arguments: &[&str]) -> String {
-    let mut git = Command::new("git");
-    git.env_clear().envs(env::vars_os().filter(|(name, _)| name == "PATH"));
-    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
-    let output = git.current_dir(project.path("")).args(arguments).output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap().trim().to_owned()
-}
 
 /// A repository with an empty first commit, and then one that changes each list of files.
 fn with_history(commits: &[&[&str]]) -> Project {
