@@ -32,6 +32,7 @@ mod code_text;
 mod count;
 mod deps;
 mod disk;
+mod encoding;
 mod examine;
 mod facts;
 mod files;

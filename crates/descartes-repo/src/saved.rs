@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use crate::text::{ReadError, decode_as_saved};
+use crate::{ReadError, encoding};
 
 /// A file's text, with the encoding and the byte-order mark that it was saved with.
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ impl SavedText {
     /// # Errors
     /// [`ReadError::Binary`], if they are not text.
     pub fn of(bytes: &[u8]) -> Result<Self, ReadError> {
-        let (text, encoding) = decode_as_saved(bytes.to_vec())?;
+        let (text, encoding) = encoding::decode(bytes.to_vec()).ok_or(ReadError::Binary)?;
         let mark = Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
         Ok(Self { text, encoding, mark: bytes[..mark].to_vec() })
     }

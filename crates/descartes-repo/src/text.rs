@@ -4,13 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use crate::encoding::{self, SNIFFED_BYTES};
 
-/// How much of a file's start tells text from binary data.
-const SNIFFED_BYTES: usize = 8 << 10;
-/// How much of a file the guess at a legacy encoding rests on.
-const GUESSED_BYTES: usize = 64 << 10;
+/// Up to this size, one read of all of a file is cheaper than a look at its start.
+const SMALL_BYTES: usize = 64 << 10;
 
 /// The field that marks a JSON file as a run's record, and holds its format. A record repeats its
 /// plan and all that was quoted or searched for, so it is never evidence.
@@ -68,9 +65,9 @@ pub(crate) fn read_regular(path: &Path, len: u64, max_bytes: usize) -> Result<St
     let len = usize::try_from(len).unwrap_or(usize::MAX);
     let mut bytes = Vec::new();
     // A large binary is told by its start, without loading the rest.
-    if len > GUESSED_BYTES {
+    if len > SMALL_BYTES {
         file.by_ref().take(SNIFFED_BYTES as u64).read_to_end(&mut bytes)?;
-        sniff(&bytes)?;
+        encoding::sniff(&bytes).ok_or(ReadError::Binary)?;
     }
     if len <= max_bytes {
         // Stopping at the known end spares a call to learn of it. Files in `/proc` give no size.
@@ -98,80 +95,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
 }
 
 fn into_text(bytes: Vec<u8>) -> Result<String, ReadError> {
-    decode_as_saved(bytes).map(|(text, _)| text)
-}
-
-pub(crate) fn decode_as_saved(bytes: Vec<u8>) -> Result<(String, &'static Encoding), ReadError> {
-    let (encoding, bytes) = match sniff(&bytes)? {
-        Some(encoding) => (encoding, bytes),
-        None => match String::from_utf8(bytes) {
-            Ok(text) => return Ok((text, UTF_8)),
-            Err(error) => (guess(error.as_bytes()), error.into_bytes()),
-        },
-    };
-    let text = encoding.decode_with_bom_removal(&bytes).0;
-    if is_binary(text.as_bytes()) {
-        Err(ReadError::Binary)
-    } else {
-        Ok((text.into_owned(), encoding))
-    }
-}
-
-/// The encoding that the first bytes give away, if they do.
-fn sniff(bytes: &[u8]) -> Result<Option<&'static Encoding>, ReadError> {
-    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
-        Ok(Some(encoding))
-    } else if is_binary(bytes) {
-        unmarked_utf16(head(bytes)).map(Some).ok_or(ReadError::Binary)
-    } else {
-        Ok(None)
-    }
-}
-
-fn head(bytes: &[u8]) -> &[u8] {
-    &bytes[..bytes.len().min(SNIFFED_BYTES)]
-}
-
-/// One stray control character does not make source code binary, which would hide it from counts.
-fn is_binary(bytes: &[u8]) -> bool {
-    const SHORTEST_WITH_A_STRAY: usize = 32;
-    let head = head(bytes);
-    let is_control = |byte: u8| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1B);
-    let controls: u16 = head.iter().map(|&byte| u16::from(is_control(byte))).sum();
-    let strays = u16::from(head.len() >= SHORTEST_WITH_A_STRAY);
-    let bytes_per_control = if head.contains(&0) { 200 } else { 16 };
-    usize::from(controls.saturating_sub(strays)) * bytes_per_control > head.len()
-}
-
-/// UTF-16 with no mark shows as mostly ASCII, with every other byte zero.
-fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
-    let (units, _) = head.as_chunks::<2>();
-    let is_mostly_ascii = |low: usize| {
-        let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-        let ascii = units.iter().filter(|unit| unit[1 - low] == 0 && is_text(unit[low]));
-        ascii.count() * 3 > units.len() * 2
-    };
-    [(0, UTF_16LE), (1, UTF_16BE)]
-        .into_iter()
-        .find_map(|(low, encoding)| is_mostly_ascii(low).then_some(encoding))
-}
-
-/// The likeliest encoding of bytes that are not valid UTF-8.
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    let rest = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(SNIFFED_BYTES)..];
-    let sample = &rest[..rest.len().min(GUESSED_BYTES)];
-    let (mut sound, mut damaged) = (0, 0);
-    for chunk in sample.utf8_chunks() {
-        sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        damaged += chunk.invalid().len();
-    }
-    // Taking slightly damaged UTF-8 for a legacy encoding would garble all the rest of it.
-    if sound > 2 * damaged {
-        return UTF_8;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, sample.len() == rest.len());
-    detector.guess(None, Utf8Detection::Deny)
+    encoding::decode(bytes).map(|(text, _)| text).ok_or(ReadError::Binary)
 }
 
 pub(crate) fn is_record(text: &str) -> bool {
