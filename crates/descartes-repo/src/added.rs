@@ -55,7 +55,9 @@ impl Added {
             let project = Some(folder.repository.project(&[]));
             let theirs = examine::references(Inputs { project, context: None, ..inputs })?;
             let gaps = theirs.files.gaps();
-            gaps.iter().for_each(|gaps| ours.files.name_gap(&folder.prefix, gaps));
+            if let Some(gaps) = &gaps {
+                ours.files.name_gap(&folder.prefix, gaps);
+            }
             let vouching = theirs.references.iter().filter(|it| {
                 it.status == Presence::Found || (it.status == Presence::Unsure && gaps.is_some())
             });

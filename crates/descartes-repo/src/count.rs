@@ -161,7 +161,7 @@ fn count_paths(listing: &Listing, search: &Search, tally: &mut Tally) {
     };
     if let Some(skipped) = listing.skipped.iter().find(hides_it).filter(|_| tally.count == 0) {
         tally.unread = 1;
-        skipped.why.gap().into_iter().for_each(|why| tally.name_gap(&skipped.path, why));
+        skipped.name_gap_in(tally);
     }
 }
 

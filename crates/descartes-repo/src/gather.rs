@@ -143,9 +143,9 @@ impl Indexed {
         for skipped in &self.listing.skipped {
             coverage.note_skipped(&skipped.path, &skipped.why);
         }
-        gathered
-            .warnings
-            .extend(self.listing.lacks_git.then(|| format!("In the root, {WITHOUT_GIT}.")));
+        if self.listing.lacks_git {
+            gathered.warnings.push(format!("In the root, {WITHOUT_GIT}."));
+        }
         let label = package.map(Installed::label);
         gathered.searched.extend(coverage.summary(label.as_deref().unwrap_or("the repository")));
         gathered.warnings.extend(coverage.warnings().into_iter().map(|warning| match &label {

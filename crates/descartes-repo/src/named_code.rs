@@ -138,8 +138,9 @@ impl<'a> Shown<'a> {
             let (text, chosen) = &self.files[source];
             for run in Vec::from_iter(chosen.iter().copied()).chunk_by(|a, b| a + 1 == *b) {
                 let lines = text.lines(run[0]..run[0] + run.len()).trim_end().replace("\r\n", "\n");
-                passages
-                    .extend((!lines.is_empty()).then(|| Passage::new(*source, run[0] + 1, lines)));
+                if !lines.is_empty() {
+                    passages.push(Passage::new(*source, run[0] + 1, lines));
+                }
             }
         }
         passages

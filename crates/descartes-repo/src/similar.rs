@@ -133,7 +133,9 @@ impl<T: AsRef<str>> Lexicon<T> {
             if self.has_room_for(thing.as_ref()) {
                 for key in ends(thing.as_ref()) {
                     let file = self.files.get_mut(&key).filter(|it| it.len() < self.most_in_a_file);
-                    file.into_iter().for_each(|file| file.push(self.things.len()));
+                    if let Some(file) = file {
+                        file.push(self.things.len());
+                    }
                 }
                 self.names.insert(thing.as_ref().to_owned());
                 self.things.push(thing);

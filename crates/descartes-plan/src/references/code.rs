@@ -67,7 +67,9 @@ impl Reader<'_> {
     fn declare(&mut self, name: &str, offset: usize) {
         let line = self.line_at(offset);
         self.plan.declared.entry(name.to_owned()).or_insert(line);
-        self.plan.assumed.extend(self.leads.assume_fence().then(|| name.to_owned()));
+        if self.leads.assume_fence() {
+            self.plan.assumed.insert(name.to_owned());
+        }
     }
 
     /// Notes what a command holds besides plain names.

@@ -27,9 +27,9 @@ impl Reader<'_> {
             }
             folders.retain(|&(above, _)| above < indent);
             if !name::is_file_name(name) {
-                folders.extend(
-                    (folders.len() < DEEPEST).then(|| (indent, name.trim_end_matches('/'))),
-                );
+                if folders.len() < DEEPEST {
+                    folders.push((indent, name.trim_end_matches('/')));
+                }
                 continue;
             }
             let parts = folders.iter().map(|&(_, folder)| folder).filter(|folder| *folder != ".");

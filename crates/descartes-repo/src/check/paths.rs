@@ -74,7 +74,7 @@ impl<'a> Paths<'a> {
             return Some(claim.planned());
         }
         let is_import = claim.is_drawn_on || claim.mention.written.starts_with("./");
-        if let Some(real) = is_import.then(|| self.typescript_source(path)).flatten() {
+        if is_import && let Some(real) = self.typescript_source(path) {
             return Some(claim.found(format!("compiled from {real}")));
         }
         if let Some(real) = self.shortened(path) {
@@ -202,7 +202,7 @@ impl<'a> Paths<'a> {
         };
         (layout.locate(path).or_else(in_root).or_else(without_extension))
             .or_else(|| with_spaces().filter(|real| self.has_last_words(real, path)))
-            .or_else(|| (!path.is_ascii()).then(with_other_accents).flatten())
+            .or_else(|| if path.is_ascii() { None } else { with_other_accents() })
     }
 
     /// Whether the plan has `path` after the word that stands before it in `real`.

@@ -74,14 +74,19 @@ impl Skipped {
     ///
     /// What is surely the project's spoils any count. What only may be spoils a count of nothing.
     pub(crate) fn enter_in(&self, tally: &mut Tally) {
-        let gap = self.why.gap();
         let is_ours = matches!(self.why, Skip::Unreadable | Skip::Absent);
-        if gap.is_some() && (is_ours || tally.count == 0) {
+        if self.why.gap().is_some() && (is_ours || tally.count == 0) {
             tally.unread += 1;
         } else {
             tally.excluded += 1;
         }
-        gap.into_iter().for_each(|why| tally.name_gap(&self.path, why));
+        self.name_gap_in(tally);
+    }
+
+    pub(crate) fn name_gap_in(&self, tally: &mut Tally) {
+        if let Some(why) = self.why.gap() {
+            tally.name_gap(&self.path, why);
+        }
     }
 }
 

@@ -112,7 +112,9 @@ pub(crate) fn search(
     found.retain(|Found { bytes, passage, .. }| {
         let taken = taken.entry(passage.source.clone()).or_default();
         let is_new = !taken.iter().any(|other| passages::overlap(other, bytes));
-        taken.extend(is_new.then(|| bytes.clone()));
+        if is_new {
+            taken.push(bytes.clone());
+        }
         is_new
     });
     let mut places = limit.div_ceil(2);

@@ -100,7 +100,7 @@ impl<'a> Pieces<'a> {
                     let first = this.mentions.len();
                     let phrase = this.note_mentions(piece, vocabulary);
                     let may_define = this.mentions.len() > first && rest.len() == line.len();
-                    let defined = may_define.then(|| declared_name(line)).flatten();
+                    let defined = if may_define { declared_name(line) } else { None };
                     let defined =
                         defined.and_then(|name| scorer.query.position(vocabulary.name(name)?));
                     this.pieces.push(Piece {

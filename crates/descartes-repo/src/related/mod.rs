@@ -179,13 +179,10 @@ fn confirm(
     }
     let mut lines = BTreeSet::new();
     for (_, offset) in offsets.into_iter().take(4 * MOST_LINES) {
-        lines.extend((lines.len() < MOST_LINES).then(|| text[..offset].matches('\n').count() + 1));
+        if lines.len() < MOST_LINES {
+            lines.insert(text[..offset].matches('\n').count() + 1);
+        }
     }
-    ties.hold(&uses).then(|| {
-        RelatedFile::new(
-            path,
-            why::describe(&uses, ties.companion.filter(|it| it.is_habit()), ties.twin),
-            Vec::from_iter(lines),
-        )
-    })
+    let why = || why::describe(&uses, ties.companion.filter(|it| it.is_habit()), ties.twin);
+    ties.hold(&uses).then(|| RelatedFile::new(path, why(), Vec::from_iter(lines)))
 }

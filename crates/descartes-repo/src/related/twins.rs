@@ -15,11 +15,9 @@ pub(super) fn of<'a>(
         let name = stem(file);
         let is_unique = layout.with_stem(name).iter().filter(|it| is_source(it)).nth(1).is_none();
         // Rust keeps a module's tests in a folder of its name.
-        twins.extend(
-            layout
-                .file(&format!("{}/tests.rs", file.trim_end_matches(".rs")))
-                .map(|test| (test.path.as_str(), file)),
-        );
+        if let Some(test) = layout.file(&format!("{}/tests.rs", file.trim_end_matches(".rs"))) {
+            twins.insert(test.path.as_str(), file);
+        }
         let endings = ["_test", ".test", ".spec", "_spec", "Test", "Tests"];
         let names = endings.iter().map(|ending| format!("{name}{ending}"));
         for test in names.chain([format!("test_{name}")]) {

@@ -75,7 +75,9 @@ impl<'a> Survey<'a> {
             everything.searched += usize::from(everything.searched > 0);
             for (literal, mut sighting) in scanner.scan(&filter.apply(context), None) {
                 // It may be a list or a heading that opens as a comment does.
-                sighting.best.iter_mut().for_each(|best| best.role = best.role.max(Role::Use));
+                if let Some(best) = &mut sighting.best {
+                    best.role = best.role.max(Role::Use);
+                }
                 traces[literal].add(CONTEXT, false, sighting);
             }
         }

@@ -19,7 +19,9 @@ pub(crate) fn of_claims(plan: &Plan) -> FxHashSet<String> {
                 literals.extend(seeds(claim, word));
                 if let Some(owner) = owners.last() {
                     literals.extend([format!("{owner}.{word}"), format!("{owner}::{word}")]);
-                    literals.extend((!is_any_variable(owner)).then(|| owner.clone()));
+                    if !is_any_variable(owner) {
+                        literals.insert(owner.clone());
+                    }
                 }
             }
             Name::Flag(word) => literals.extend(spellings(claim.kind, word)),
