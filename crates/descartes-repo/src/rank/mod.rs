@@ -6,8 +6,8 @@
 mod context;
 mod index;
 mod passages;
+mod purpose;
 mod query;
-mod role;
 mod score;
 mod terms;
 mod vocabulary;
@@ -21,8 +21,8 @@ use rayon::prelude::*;
 
 pub(crate) use context::{Context, Section};
 pub(crate) use index::{Entry, Index, Indexes};
+pub(crate) use purpose::Purpose;
 pub(crate) use query::Query;
-pub(crate) use role::Role;
 pub(crate) use terms::Terms;
 
 use self::score::Scorer;
@@ -160,7 +160,7 @@ fn passages_of(
         }
     };
     let source = &candidate.source();
-    let mut weight = PASSAGE_WEIGHT * scorer.weight(candidate.path(), candidate.terms().role);
+    let mut weight = PASSAGE_WEIGHT * scorer.weight(candidate.path(), candidate.terms().purpose);
     let mut text_share = 1.0;
     let is_continued = matches!(candidate, Candidate::Section(section) if !section.is_last);
     let windows = passages::best(&text, is_continued, scorer, limit).into_iter();

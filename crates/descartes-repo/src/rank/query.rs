@@ -4,7 +4,7 @@ use descartes_core::evidence::Topic;
 use descartes_syntax::guess::is_word_char;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::role::Role;
+use super::purpose::Purpose;
 use super::vocabulary::{Term, Vocabulary};
 
 /// What a term counts for in the body of a report, against one in its title.
@@ -31,7 +31,7 @@ pub(crate) struct Query {
     pairs: FxHashSet<(usize, usize)>,
     /// Each ending of each path in the query: `a/b.rs` gives itself and `b.rs`.
     path_endings: FxHashSet<String>,
-    roles: Vec<Role>,
+    purposes: Vec<Purpose>,
 }
 
 impl Query {
@@ -50,7 +50,7 @@ impl Query {
             pairs: FxHashSet::default(),
             path_endings: paths.flat_map(endings).map(str::to_owned).collect(),
             // A report of a fault speaks of tests and docs without being about them.
-            roles: if body.is_empty() { Role::asked_for(&head) } else { Vec::new() },
+            purposes: if body.is_empty() { Purpose::asked_for(&head) } else { Vec::new() },
         };
         Vocabulary::with(|vocabulary| {
             head.lines().for_each(|line| query.add(line, 1.0, vocabulary));
@@ -100,8 +100,8 @@ impl Query {
         endings(path).take_while(|ending| self.path_endings.contains(*ending)).count()
     }
 
-    pub(super) fn asks_for(&self, role: Role) -> bool {
-        self.roles.contains(&role)
+    pub(super) fn asks_for(&self, purpose: Purpose) -> bool {
+        self.purposes.contains(&purpose)
     }
 }
 

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::Candidate;
+use super::purpose::Purpose;
 use super::query::{Query, Wanted};
-use super::role::Role;
 use super::terms::{Field, Terms, Usage};
 
 /// BM25's `k1`: how soon repeats stop adding to a text's score.
@@ -79,9 +79,9 @@ impl<'a> Scorer<'a> {
     }
 
     /// What a match in the file at `path`, or else in the context, counts for.
-    pub(super) fn weight(&self, path: Option<&str>, role: Role) -> f32 {
+    pub(super) fn weight(&self, path: Option<&str>, purpose: Purpose) -> f32 {
         let is_named = path.is_some_and(|path| self.query.named_parts(path) > 0);
-        if is_named || self.query.asks_for(role) { 1.0 } else { role.weight() }
+        if is_named || self.query.asks_for(purpose) { 1.0 } else { purpose.weight() }
     }
 
     fn score(&self, path: Option<&str>, terms: &Terms, shared: &[(usize, Usage)]) -> f32 {
@@ -97,7 +97,7 @@ impl<'a> Scorer<'a> {
         });
         let named_parts = path.map_or(0, |path| self.query.named_parts(path)) as f32;
         let named = NAMED_PATH_PART * self.unique * named_parts;
-        self.weight(path, terms.role) * (worths.sum::<f32>() + named)
+        self.weight(path, terms.purpose) * (worths.sum::<f32>() + named)
     }
 }
 
@@ -105,8 +105,8 @@ impl<'a> Scorer<'a> {
 /// move. Where there is no source, that of all texts.
 fn mean_len(candidates: &[Candidate<'_>]) -> f32 {
     let texts = candidates.iter().map(Candidate::terms);
-    let has_source = texts.clone().any(|terms| terms.role == Role::Source);
-    let texts = texts.filter(|terms| terms.role == Role::Source || !has_source);
+    let has_source = texts.clone().any(|terms| terms.purpose == Purpose::Source);
+    let texts = texts.filter(|terms| terms.purpose == Purpose::Source || !has_source);
     let (count, len) = texts.fold((0, 0), |(count, len), terms| (count + 1, len + terms.len));
     (len as f32 / count as f32).max(1.0)
 }

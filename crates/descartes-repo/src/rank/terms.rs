@@ -3,7 +3,7 @@
 use descartes_syntax::guess::declarations;
 use rustc_hash::FxHashMap;
 
-use super::role::Role;
+use super::purpose::Purpose;
 use super::vocabulary::{Term, Vocabulary};
 use crate::files::Kind;
 use crate::spelling::{file_name, parent, stem};
@@ -47,19 +47,19 @@ pub(crate) struct Terms {
     usages: Box<[Usage]>,
     /// The number of terms, with repeats.
     pub(super) len: usize,
-    pub(super) role: Role,
+    pub(super) purpose: Purpose,
 }
 
 impl Terms {
     pub(super) fn of_text(text: &str) -> Self {
-        Self::new("", text, Role::Source)
+        Self::new("", text, Purpose::Source)
     }
 
     pub(super) fn of_file(path: &str, text: &str, kind: Kind<'_>) -> Self {
-        Self::new(path, text, Role::of(path, text, kind))
+        Self::new(path, text, Purpose::of(path, text, kind == Kind::Package))
     }
 
-    fn new(path: &str, text: &str, role: Role) -> Self {
+    fn new(path: &str, text: &str, purpose: Purpose) -> Self {
         let mut usages = FxHashMap::<Term, Usage>::default();
         usages.reserve(8 * text.len().isqrt());
         let mut len = 0;
@@ -81,7 +81,7 @@ impl Terms {
         let mut usages = Vec::from_iter(usages);
         usages.sort_unstable_by_key(|&(term, _)| term);
         let (sorted, usages): (Vec<_>, Vec<_>) = usages.into_iter().unzip();
-        Self { sorted: sorted.into(), usages: usages.into(), len, role }
+        Self { sorted: sorted.into(), usages: usages.into(), len, purpose }
     }
 
     /// Hashes are spread evenly, so a term lies near where its value says: one cache miss, where a

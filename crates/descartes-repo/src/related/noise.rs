@@ -1,8 +1,6 @@
 //! The files that a reader should never be asked to account for.
 
-use crate::UserPaths;
-use crate::files::Kind;
-use crate::rank::Role;
+use crate::rank::Purpose;
 use crate::spelling::{extension, file_name, is_prose, is_source};
 
 /// How far down a generator's notice may stand, below a licence.
@@ -12,7 +10,7 @@ const HEADER_LINES: usize = 20;
 pub(crate) fn is_noise(path: &str, text: &str) -> bool {
     // A mock has to be made again when what it stands for changes.
     let is_generated = || says_generated(text) && !path.to_ascii_lowercase().contains("mock");
-    is_noise_by_name(path) || role(path, text) == Role::Foreign || is_generated()
+    is_noise_by_name(path) || purpose(path, text) == Purpose::Foreign || is_generated()
 }
 
 /// As much of [`is_noise`] as the path tells.
@@ -23,21 +21,21 @@ pub(super) fn is_noise_by_name(path: &str) -> bool {
     ) || file_name(path) == "npm-shrinkwrap.json";
     is_prose(path)
         || is_output
-        || match role(path, "") {
-            Role::Source | Role::Test => false,
+        || match purpose(path, "") {
+            Purpose::Source | Purpose::Test => false,
             // An example has to compile too.
-            Role::Docs => !is_source(path),
-            Role::Changelog | Role::Foreign => true,
+            Purpose::Docs => !is_source(path),
+            Purpose::Changelog | Purpose::Foreign => true,
         }
 }
 
 /// Vendored and generated code and lock files, as far as the path tells.
 pub(crate) fn is_foreign(path: &str) -> bool {
-    role(path, "") == Role::Foreign
+    purpose(path, "") == Purpose::Foreign
 }
 
-fn role(path: &str, text: &str) -> Role {
-    Role::of(path, text, Kind::Project { user: &UserPaths::default() })
+fn purpose(path: &str, text: &str) -> Purpose {
+    Purpose::of(path, text, false)
 }
 
 fn says_generated(text: &str) -> bool {

@@ -53,12 +53,12 @@ type Entries = Vec<(String, Standing)>;
 /// A kind of file that names packages.
 pub(super) struct Format {
     pub(super) ecosystem: Ecosystem,
-    purpose: Purpose,
+    kind: Kind,
     parser: fn(&str) -> Option<Entries>,
 }
 
 #[derive(PartialEq, Eq)]
-enum Purpose {
+enum Kind {
     Manifest,
     Lock,
 }
@@ -67,10 +67,10 @@ impl Format {
     /// The format of the file at `path`, going by its name.
     pub(super) fn of(path: &str) -> Option<Self> {
         use Ecosystem::{Bundler, Cargo, Composer, Go, Npm, Python};
-        use Purpose::{Lock, Manifest};
+        use Kind::{Lock, Manifest};
 
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let (ecosystem, purpose, parser): (_, _, fn(&str) -> _) = match name {
+        let (ecosystem, kind, parser): (_, _, fn(&str) -> _) = match name {
             "Cargo.toml" => (Cargo, Manifest, cargo::manifest),
             "Cargo.lock" => (Cargo, Lock, cargo::lock),
             "package.json" => (Npm, Manifest, npm::manifest),
@@ -97,11 +97,11 @@ impl Format {
             }
             _ => return None,
         };
-        Some(Self { ecosystem, purpose, parser })
+        Some(Self { ecosystem, kind, parser })
     }
 
     pub(super) fn is_lock(&self) -> bool {
-        self.purpose == Purpose::Lock
+        self.kind == Kind::Lock
     }
 
     /// The packages in `text`, unless it is malformed.

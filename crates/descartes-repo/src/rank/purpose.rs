@@ -3,14 +3,12 @@
 use descartes_core::evidence::Origin;
 use semver::Version;
 
-use crate::files::Kind;
-
 /// People do not write lines that are this long on average.
 const GENERATED_LINE_BYTES: usize = 400;
 
 /// Source code decides most doubts. The others repeat its words, and would crowd it out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum Purpose {
     Source,
     Test,
     Docs,
@@ -19,9 +17,9 @@ pub(crate) enum Role {
     Foreign,
 }
 
-impl Role {
+impl Purpose {
     #[rustfmt::skip]
-    pub(crate) fn of(path: &str, text: &str, kind: Kind<'_>) -> Self {
+    pub(crate) fn of(path: &str, text: &str, is_installed: bool) -> Self {
         let lower = path.to_ascii_lowercase();
         let (folders, name) = lower.rsplit_once('/').unwrap_or(("", &lower));
         let is_in = |names: &[&str]| folders.split('/').any(|folder| names.contains(&folder));
@@ -34,7 +32,7 @@ impl Role {
 
         let is_foreign = is_in(&["vendor", "_vendor", "vendored", "third_party", "node_modules"])
             // What a package ships is its build output.
-            || (kind != Kind::Package && is_in(&["dist", "generated"]))
+            || (!is_installed && is_in(&["dist", "generated"]))
             || folders.ends_with("-info")
             // A copied library carries its version: `chart-4.1.0.js`.
             || stem.rsplit_once('-').is_some_and(|(_, end)| !is_docs && Version::parse(end).is_ok())
@@ -67,22 +65,22 @@ impl Role {
         }
     }
 
-    /// The roles that a question mentions.
+    /// The purposes that a question mentions.
     pub(super) fn asked_for(question: &str) -> Vec<Self> {
         let lower = question.to_lowercase();
         let words =
             lower.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphabetic()));
-        let roles = words.filter_map(|word| match word {
+        let purposes = words.filter_map(|word| match word {
             "test" | "tests" | "tested" | "fixture" | "fixtures" | "benchmark" => Some(Self::Test),
             "docs" | "documentation" | "documented" | "readme" => Some(Self::Docs),
             "changelog" => Some(Self::Changelog),
             "vendored" | "lockfile" | "locked" => Some(Self::Foreign),
             _ => None,
         });
-        roles.collect()
+        purposes.collect()
     }
 
-    /// What a match counts for, when the query does not ask for this role.
+    /// What a match counts for, when the query does not ask for this purpose.
     pub(super) fn weight(self) -> f32 {
         match self {
             Self::Source => 1.0,
