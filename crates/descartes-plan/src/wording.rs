@@ -51,12 +51,13 @@ fn is_in_name(c: char) -> bool {
 }
 
 fn is_shaped_like_code(word: &str) -> bool {
-    let has_hump = word
-        .as_bytes()
-        .windows(2)
-        .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
     let is_dotted = word.split_once('.').is_some_and(|(stem, _)| stem.len() > 1);
-    has_hump || is_dotted || word.trim_matches('_').contains('_') || word.starts_with("--")
+    has_hump(word) || is_dotted || word.trim_matches('_').contains('_') || word.starts_with("--")
+}
+
+/// Whether a capital follows a small letter.
+pub(crate) fn has_hump(word: &str) -> bool {
+    word.as_bytes().windows(2).any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase())
 }
 
 /// Whether `text` says how the code is today, or gives an order to alter it.

@@ -4,6 +4,9 @@ use super::syntax::{self, is_identifier};
 use crate::ReferenceKind as Kind;
 
 pub(super) const LONGEST_NAME: usize = 200;
+/// The files that go without an extension.
+const WHOLE_NAMES: [&str; 7] =
+    ["Makefile", "Dockerfile", "Justfile", "justfile", "Gemfile", "Rakefile", "LICENSE"];
 
 /// Something that a plan names, in the form by which it is looked up.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -136,16 +139,7 @@ pub(super) fn member_of_file(text: &str) -> Option<(&str, Spelled<'_>)> {
 pub fn is_file_name(path: &str) -> bool {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     let Some((stem, extension)) = name.rsplit_once('.') else {
-        return matches!(
-            name,
-            "Makefile"
-                | "Dockerfile"
-                | "Justfile"
-                | "justfile"
-                | "Gemfile"
-                | "Rakefile"
-                | "LICENSE"
-        );
+        return WHOLE_NAMES.contains(&name);
     };
     let is_product = extension == "js"
         && matches!(

@@ -24,27 +24,22 @@ pub(super) fn defining_file<'a>(
     at: usize,
     frame: Frame,
 ) -> Option<&'a str> {
-    match (place(&sentence[at + 1..]), &sentence[..at]) {
-        (Some((link, file)), _) => {
-            (link != Token::Cue(Cue::Link(Link::In)) || !frame.is_use()).then_some(file)
-        }
-        (
-            None,
-            [
-                Token::Cue(Cue::Link(Link::In)),
-                Token::Code { text, .. },
-                Token::Comma,
-                Token::Cue(Cue::Verb(Verb::Edit(_) | Verb::Rename)),
-                rest @ ..,
-            ],
-        ) if rest.iter().all(|token| {
-            matches!(token, Token::Cue(Cue::Noun(_) | Cue::Filler | Cue::Existing))
-        }) =>
-        {
-            file_of(text)
-        }
-        _ => None,
+    if let Some((link, file)) = place(&sentence[at + 1..]) {
+        return (link != Token::Cue(Cue::Link(Link::In)) || !frame.is_use()).then_some(file);
     }
+    // "In `cli.rs`, change the function `parse`".
+    let [
+        Token::Cue(Cue::Link(Link::In)),
+        Token::Code { text, .. },
+        Token::Comma,
+        Token::Cue(Cue::Verb(Verb::Edit(_) | Verb::Rename)),
+        rest @ ..,
+    ] = &sentence[..at]
+    else {
+        return None;
+    };
+    let is_plain = |it| matches!(it, Token::Cue(Cue::Noun(_) | Cue::Filler | Cue::Existing));
+    file_of(text).filter(|_| rest.iter().copied().all(is_plain))
 }
 
 /// Whether a file is given as the name's home: "`parse` in `src/cli.rs`".

@@ -1,6 +1,7 @@
 //! Turns prose into words, marks and the things that may be names.
 
 use super::cues::{self, Cue, Hedge, Link};
+use crate::wording::has_hump;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -205,9 +206,7 @@ fn phrase(first: &str, after: &str) -> Option<(Cue, usize)> {
 }
 
 fn is_shaped_like_code(word: &str) -> bool {
-    let has_hump =
-        word.as_bytes().windows(2).any(|w| w[0].is_ascii_lowercase() && w[1].is_ascii_uppercase());
-    has_hump
+    has_hump(word)
         || word.starts_with("--")
         || word.ends_with("()")
         || word.contains("::")
