@@ -5,7 +5,7 @@
 
 use aho_corasick::{AhoCorasick, BuildError, packed};
 
-use super::sampler::Sampler;
+use super::sampler::{Match, Pattern, Sampler};
 
 /// Up to this many patterns, vector instructions outrun a sampler with a short stride.
 const FEW: usize = 24;
@@ -16,15 +16,6 @@ const MOST_FOR_AUTOMATON: usize = 512;
 type Wide = Sampler<8, 4>;
 type Narrow = Sampler<5, 2>;
 type Dense = Sampler<3, 1>;
-
-pub(super) struct Match {
-    pub(super) pattern: usize,
-    pub(super) start: usize,
-    pub(super) end: usize,
-}
-
-/// A text to find, and the index by which it is reported.
-pub(super) type Pattern<'a> = (usize, &'a str);
 
 pub(super) struct Finder {
     long: Option<Wide>,
@@ -105,10 +96,9 @@ impl Short {
                 }
             }
             Machine::Automaton(automaton) => {
-                let found = automaton.find_overlapping_iter(text);
-                matches.extend(
-                    found.map(|it| at(it.start(), &self.patterns[it.pattern().as_usize()])),
-                );
+                for found in automaton.find_overlapping_iter(text) {
+                    matches.push(at(found.start(), &self.patterns[found.pattern().as_usize()]));
+                }
             }
         }
     }

@@ -2,12 +2,19 @@
 
 use rustc_hash::FxHashMap;
 
-use super::finder::{Match, Pattern};
-
 /// A larger sieve would spill from the fastest cache.
 const SIEVE_BITS: usize = 1 << 17;
 /// How many bytes are loaded for a sample.
 const WORD: usize = size_of::<u64>();
+
+pub(super) struct Match {
+    pub(super) pattern: usize,
+    pub(super) start: usize,
+    pub(super) end: usize,
+}
+
+/// A text to find, and the index by which it is reported.
+pub(super) type Pattern<'a> = (usize, &'a str);
 
 /// Takes `WIDTH` bytes at every `STRIDE`th place. Wherever a pattern stands, one such sample lies
 /// inside it.

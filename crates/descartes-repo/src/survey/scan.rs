@@ -5,7 +5,8 @@ use descartes_syntax::guess::{self, LONGEST_LINE};
 use descartes_syntax::{Outline, Role};
 use rustc_hash::FxHashMap;
 
-use super::finder::{Finder, Match};
+use super::finder::Finder;
+use super::sampler::Match;
 
 /// What a text holds of one literal.
 #[derive(Clone, Copy, Default)]
