@@ -83,10 +83,8 @@ pub fn declared_name(line: &str) -> Option<&str> {
         tail.strip_prefix("::").filter(|_| head.contains(' ') && rest.ends_with('{'))
     {
         let is_definition = !head.split(' ').any(is_statement);
-        return method
-            .split_once('(')
-            .map(|(name, _)| name)
-            .filter(|name| is_definition && is_identifier(name));
+        let (name, _) = method.split_once('(')?;
+        return (is_definition && is_identifier(name)).then_some(name);
     }
     let head = head.trim_end();
     let name = head.rsplit([' ', '*', '&']).next()?.split('<').next()?;
@@ -122,11 +120,8 @@ pub fn definition_lines(text: &str) -> Option<usize> {
         let goes_on =
             indent(line) > indent(first) || code.starts_with([')', '{']) || code == "where";
         if !goes_on {
-            return Some(if code.starts_with(['}', ']']) || code == "end" {
-                number
-            } else {
-                length
-            });
+            let closes_it = code.starts_with(['}', ']']) || code == "end";
+            return Some(if closes_it { number } else { length });
         }
         length = number;
     }

@@ -115,11 +115,8 @@ impl Reader<'_> {
             code.strip_prefix("from ").and_then(|rest| rest.split_once(" import "))
         {
             let owners: Vec<_> = module.split('.').take(16).map(str::to_owned).collect();
-            for word in words
-                .split(',')
-                .map(str::trim)
-                .filter(|word| word.len() >= 3 && syntax::is_identifier(word))
-            {
+            let words = words.split(',').map(str::trim);
+            for word in words.filter(|word| word.len() >= 3 && syntax::is_identifier(word)) {
                 let name = Name::Symbol { owners: owners.clone(), word: word.to_owned() };
                 self.note(Spelled::new(name, Kind::Symbol, word), at, incidental, true);
             }

@@ -1,5 +1,6 @@
 //! Finds the locked version of a package on disk.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use semver::{Version, VersionReq};
@@ -133,10 +134,8 @@ impl Dependencies<'_> {
             }
             (Ecosystem::Python, _) => {
                 let is_wanted = |other: &str| ecosystem.same_name(name, other);
-                self.sites
-                    .iter()
-                    .flat_map(|site| site_packages::installed(site, is_wanted))
-                    .collect()
+                let sites = self.sites.iter();
+                sites.flat_map(|site| site_packages::installed(site, is_wanted)).collect()
             }
         }
     }
@@ -168,11 +167,7 @@ fn wanted_versions<'m>(
     locked.sort_by_cached_key(|&(version, file)| {
         let version = Version::parse(version).ok();
         let fits = |version| requirements.iter().any(|wanted| wanted.matches(version));
-        std::cmp::Reverse((
-            Some(file) == outermost,
-            version.as_ref().is_some_and(fits),
-            version.clone(),
-        ))
+        Reverse((Some(file) == outermost, version.as_ref().is_some_and(fits), version))
     });
     let mut versions: Vec<_> = locked.into_iter().map(|(version, _)| version).collect();
     versions.dedup();

@@ -116,11 +116,8 @@ impl Tree<'_> {
             (Ok(_), Ok(_)) if name.to_str().is_none() => Skip::Unreadable,
             (Ok(Some(own)), Ok(_)) => return Entry::Folder(self.repository(path, own)),
             (Ok(None), Ok(_)) if is_folder => {
-                return Entry::Folder(Folder {
-                    path,
-                    ignores: ignores.clone(),
-                    absent: Vec::new(),
-                });
+                let ignores = ignores.clone();
+                return Entry::Folder(Folder { path, ignores, absent: Vec::new() });
             }
             (Ok(None), Ok(metadata)) if metadata.is_file() => {
                 return Entry::File(File { path, stamp: Stamp::of(&metadata) });

@@ -15,10 +15,8 @@ pub fn project_of(folder: &Path) -> &Path {
 pub(crate) fn is_ignored(path: &Path) -> bool {
     let asked = || {
         let inside = Path::new(".").join(path.file_name()?);
-        Git::at(path.parent()?)
-            .ok()?
-            .run([Path::new("check-ignore"), Path::new("--quiet"), &inside])
-            .ok()
+        let git = Git::at(path.parent()?).ok()?;
+        git.run([Path::new("check-ignore"), Path::new("--quiet"), &inside]).ok()
     };
     asked().is_some_and(|output| output.status.success())
 }

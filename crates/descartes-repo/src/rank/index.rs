@@ -95,11 +95,8 @@ impl Entry {
     /// The file's terms, or why it has none.
     pub(crate) fn terms(&self, tree: Tree<'_>, file: &File) -> &Result<Terms, ReadError> {
         self.terms.get_or_init(|| {
-            Ok(Terms::of_file(
-                &file.path,
-                &tree.text_within(file, LARGEST_RANKED_BYTES)?,
-                tree.kind,
-            ))
+            let text = tree.text_within(file, LARGEST_RANKED_BYTES)?;
+            Ok(Terms::of_file(&file.path, &text, tree.kind))
         })
     }
 }

@@ -72,17 +72,14 @@ impl<'a> Survey<'a> {
             if let Some(owner) = owners.last().map(|owner| self.trace(owner)) {
                 note(Need::Resolves, &mut owner.definitions());
                 note(Need::Resolves, &mut trace.definitions());
-                note(
-                    Need::Resolves,
-                    &mut trace.code().filter(|it| owner.within(it.source).is_some()),
-                );
+                let mut beside = trace.code().filter(|it| owner.within(it.source).is_some());
+                note(Need::Resolves, &mut beside);
             }
             let placed = claim.placement.as_ref().and_then(|it| layout.only_file(&it.file));
             note(Need::Resolves, &mut placed.and_then(|file| trace.within(file)).into_iter());
-            note(
-                Need::Confirms,
-                &mut trace.definitions().filter(|_| trace.code().nth(FEW_FILES).is_none()),
-            );
+            if trace.code().nth(FEW_FILES).is_none() {
+                note(Need::Confirms, &mut trace.definitions());
+            }
             if trace.places.is_empty() {
                 for seed in seeds(claim, word) {
                     note(Need::Resolves, &mut self.trace(&seed).code());

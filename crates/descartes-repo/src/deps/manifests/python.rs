@@ -18,11 +18,9 @@ pub(super) fn pyproject(text: &str) -> Option<Entries> {
         .chain(table_at(&file, &["dependency-groups"]))
         .chain(table_at(&file, &["tool", "pdm", "dev-dependencies"]));
     let lines = lists.chain(groups).flat_map(|(_, list)| items(Some(list)));
-    entries.extend(
-        lines
-            .filter_map(|line| requirement(line.as_str()?))
-            .map(|(name, wanted)| (name.to_owned(), Standing::Declared(wanted.to_owned()))),
-    );
+    for (name, wanted) in lines.filter_map(|line| requirement(line.as_str()?)) {
+        entries.push((name.to_owned(), Standing::Declared(wanted.to_owned())));
+    }
 
     let poetry = table_at(&file, &["tool", "poetry", "group"])
         .flat_map(|(_, group)| table_at(group, &["dependencies"]))

@@ -22,10 +22,8 @@ impl Dependencies<'_> {
             let library = match self.library(spoken) {
                 Ok(library) => library,
                 Err(why) => {
-                    return names
-                        .iter()
-                        .any(|name| is_well_known(language, name))
-                        .then_some(Err(why));
+                    let matters = names.iter().any(|name| is_well_known(language, name));
+                    return matters.then_some(Err(why));
                 }
             };
             let modules = names.iter().map(|name| paths_of(language, &library.root, name));

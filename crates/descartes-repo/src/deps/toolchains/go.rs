@@ -50,10 +50,8 @@ fn downloaded(user: &UserPaths, release: &str) -> Option<(PathBuf, String)> {
     let is_language = release.split('.').count() == 2 && !release.contains(char::is_alphabetic);
     let start = format!("toolchain@v0.0.1-go{release}{}.", if is_language { ".0" } else { "" });
     let is_it = |root: &&PathBuf| disk::name(root).is_some_and(|it| it.starts_with(&start));
-    children(&user.go_modules.as_ref()?.join("golang.org"))
-        .iter()
-        .filter(is_it)
-        .find_map(|root| at(root))
+    let roots = children(&user.go_modules.as_ref()?.join("golang.org"));
+    roots.iter().filter(is_it).find_map(|root| at(root))
 }
 
 fn at(root: &Path) -> Option<(PathBuf, String)> {

@@ -3,6 +3,7 @@
 use std::path::{Component, Path};
 
 use crate::disk::{self, children};
+use crate::spelling::file_name;
 
 /// The crates whose items `std` offers as its own.
 const RUST_CRATES: [&str; 3] = ["std", "core", "alloc"];
@@ -43,8 +44,7 @@ impl Language {
             Self::Node => &["package.json"],
             Self::TypeScript => &["tsconfig.json"],
         };
-        let is_whole = |folder: &str| folder.is_empty() || folder.ends_with('/');
-        names.iter().any(|name| path.strip_suffix(name).is_some_and(is_whole))
+        names.contains(&file_name(path))
     }
 
     pub(crate) fn is_source(self, path: &str) -> bool {

@@ -94,10 +94,9 @@ fn managed(user: &UserPaths, pin: &str) -> Option<Library> {
 /// The first Python on PATH, or the first that is named for the series of `version`.
 fn on_path(user: &UserPaths, version: Option<&str>) -> Option<Library> {
     if let Some(series) = version.and_then(series) {
-        let name = format!("python{series}");
-        let found = user.programs.iter().find_map(|it| of_program(&it.join(&name), Some(&series)));
-        if found.is_some() {
-            return found;
+        let mut programs = user.programs.iter().map(|it| it.join(format!("python{series}")));
+        if let Some(found) = programs.find_map(|program| of_program(&program, Some(&series))) {
+            return Some(found);
         }
     }
     for folder in &user.programs {
@@ -141,11 +140,8 @@ fn of_program(program: &Path, wanted: Option<&str>) -> Option<Library> {
     let program = fs::canonicalize(program).ok()?;
     let named = series(&program.file_name()?.to_string_lossy());
     // Windows has the program in the prefix itself, and others in its `bin`.
-    program
-        .ancestors()
-        .skip(1)
-        .take(2)
-        .find_map(|prefix| under(prefix, wanted.or(named.as_deref())))
+    let mut prefixes = program.ancestors().skip(1).take(2);
+    prefixes.find_map(|prefix| under(prefix, wanted.or(named.as_deref())))
 }
 
 /// The library that is installed under `prefix`: of the series `wanted`, or the only one.
