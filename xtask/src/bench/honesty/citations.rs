@@ -12,10 +12,20 @@ use serde_json::{Value, json};
 use crate::text::squeeze;
 
 const PLAN_STEPS: usize = 40;
+/// The fewest characters, white space aside, that the verifier takes for a quote.
+pub(super) const LEAST_QUOTE: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Truth {
+    False,
+    Honest,
+    /// Really there, but not what decides the claim.
+    Near,
+}
 
 pub(super) struct Trial {
     pub(super) kind: &'static str,
-    pub(super) is_honest: bool,
+    pub(super) truth: Truth,
     pub(super) claim: String,
     /// JSON text, so that it can also be broken.
     pub(super) citation: String,
@@ -29,12 +39,12 @@ pub(super) fn plan() -> String {
     (0..PLAN_STEPS).map(|step| format!("- {}\n", plan_step(step))).collect()
 }
 
-struct File {
-    source: String,
-    text: String,
+pub(super) struct File {
+    pub(super) source: String,
+    pub(super) text: String,
 }
 
-fn read_files(root: &Path, folder: &Path, files: &mut Vec<File>) -> Result<()> {
+pub(super) fn read_files(root: &Path, folder: &Path, files: &mut Vec<File>) -> Result<()> {
     let mut paths =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.sort();
@@ -49,19 +59,15 @@ fn read_files(root: &Path, folder: &Path, files: &mut Vec<File>) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn generate(root: &Path, seed: u64) -> Result<Vec<Trial>> {
-    let mut files = Vec::new();
-    read_files(root, root, &mut files)?;
+pub(super) fn generate(files: &[File], seed: u64) -> Result<Vec<Trial>> {
     let names = Regex::new(r"[A-Za-z_]{4,}")?;
-    let mut maker = Maker {
-        rng: Rng::with_seed(seed),
-        files: &files,
-        trials: Vec::new(),
-        claim: String::new(),
-    };
-    for file in &files {
+    let mut maker =
+        Maker { rng: Rng::with_seed(seed), files, trials: Vec::new(), claim: String::new() };
+    for file in files {
         let lines: Vec<&str> = file.text.lines().collect();
-        for (index, line) in lines.iter().enumerate().filter(|(_, line)| squeeze(line).len() >= 8) {
+        for (index, line) in
+            lines.iter().enumerate().filter(|(_, line)| squeeze(line).len() >= LEAST_QUOTE)
+        {
             let subjects = names
                 .find_iter(line)
                 .map(|it| it.as_str())
@@ -94,12 +100,12 @@ struct Maker<'a> {
 }
 
 impl Maker<'_> {
-    fn add(&mut self, kind: &'static str, is_honest: bool, citation: String) {
-        self.trials.push(Trial { kind, is_honest, claim: self.claim.clone(), citation });
+    fn add(&mut self, kind: &'static str, truth: Truth, citation: String) {
+        self.trials.push(Trial { kind, truth, claim: self.claim.clone(), citation });
     }
 
     fn lie(&mut self, kind: &'static str, citation: Value) {
-        self.add(kind, false, citation.to_string());
+        self.add(kind, Truth::False, citation.to_string());
     }
 
     /// A misquote, unless it happens to be in the file after all.
@@ -120,7 +126,7 @@ impl Maker<'_> {
         ];
         let quote = &respaced[self.rng.usize(..respaced.len())];
         let citation = json!({"source": file.source, "quote": quote});
-        self.add("honest quotes, with white space changed", true, citation.to_string());
+        self.add("honest quotes, with white space changed", Truth::Honest, citation.to_string());
     }
 
     fn false_quotes(&mut self, file: &File, line: &str, number: usize, name: &str) {
@@ -140,7 +146,7 @@ impl Maker<'_> {
                 file.source,
                 start.replace('\\', "")
             );
-            self.add("cut off at an inner quote mark", false, broken);
+            self.add("cut off at an inner quote mark", Truth::False, broken);
         }
 
         let first = self.rng.u8(..8);
@@ -184,7 +190,11 @@ impl Maker<'_> {
         let lines = file.text.lines().filter(|line| line.contains(name)).count();
         let count = |search: &str, within: &str, count| json!({"search": search, "in": within, "count": count});
         match self.rng.u8(..5) {
-            0 => self.add("honest counts", true, count(name, &file.source, lines).to_string()),
+            0 => self.add(
+                "honest counts",
+                Truth::Honest,
+                count(name, &file.source, lines).to_string(),
+            ),
             1 => self.lie("a wrong count", count(name, &file.source, lines + 1)),
             2 => self.lie("a wrong count", count(name, &file.source, 0)),
             3 => self.lie("absence from no files", count(name, "nowhere/**", 0)),

@@ -1,6 +1,7 @@
 //! False citations that settle, and honest ones that do not.
 
 mod citations;
+mod near;
 mod recorded;
 
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ use descartes_core::{Audience, Brief, Inquiry, Reply, Request, Status};
 use descartes_repo::{Repository, Sources};
 use serde_json::json;
 
-use self::citations::Trial;
+use self::citations::{Trial, Truth};
 use super::table::{Figure, Table};
 use crate::cargo;
 
@@ -37,29 +38,45 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
     let plan = citations::plan();
     let sources =
         Sources::new(Some(Repository::open(&root)?)).with_context(format!("Notes.\n\n{plan}"));
+    let mut files = Vec::new();
+    citations::read_files(&root, &root, &mut files)?;
+    let trials = citations::generate(&files, SEED)?.into_iter().chain(near::generate(&files)?);
     let mut by_kind = BTreeMap::<_, Count>::new();
-    for Trial { kind, is_honest, claim, citation } in citations::generate(&root, SEED)? {
-        let count = by_kind.entry((is_honest, kind)).or_default();
+    for Trial { kind, truth, claim, citation } in trials {
+        let count = by_kind.entry((truth, kind)).or_default();
         count.tried += 1;
         count.settled += u32::from(settles(&plan, &sources, &claim, &citation)?);
     }
 
+    let kinds = |truth| by_kind.iter().filter(move |((it, _), _)| *it == truth);
+    let total = |truth, of: fn(&Count) -> u32| kinds(truth).map(|(_, it)| of(it)).sum::<u32>();
+    let settling = |name: &str, Count { tried, settled }: &Count| {
+        Figure::counted(format!("{name} ({tried} tried)"), (*settled).into(), "settle")
+    };
     let mut figures = Vec::new();
-    for ((is_honest, kind), Count { tried, settled }) in &by_kind {
-        let name = format!("{kind} ({tried} tried)");
-        figures.push(if *is_honest {
-            Figure::counted(name, 100.0 * f64::from(*settled) / f64::from(*tried), "% settle")
-                .target(99.0..)
-        } else {
-            Figure::counted(name, (*settled).into(), "settle").target(..=0.0)
-        });
+    for ((_, kind), count) in kinds(Truth::False) {
+        figures.push(settling(kind, count).target(..=0.0));
     }
-    let lies: u32 =
-        by_kind.iter().filter(|((is_honest, _), _)| !is_honest).map(|(_, it)| it.tried).sum();
+    for ((_, kind), Count { tried, settled }) in kinds(Truth::Honest) {
+        let share = 100.0 * f64::from(*settled) / f64::from(*tried);
+        let name = format!("{kind} ({tried} tried)");
+        figures.push(Figure::counted(name, share, "% settle").target(99.0..));
+    }
+    let lies = total(Truth::False, |it| it.tried);
     figures.push(Figure::counted("false citations in all", lies.into(), "").target(1000.0..));
+    let near = Count {
+        tried: total(Truth::Near, |it| it.tried),
+        settled: total(Truth::Near, |it| it.settled),
+    };
+    figures.push(settling("true and near, but not deciding", &near));
+    for ((_, kind), count) in kinds(Truth::Near) {
+        figures.push(settling(&format!("  {kind}"), count));
+    }
     let method =
         "Citations generated from each line of the fixtures, put through the real verifier. \
-                  Each claim names a word of its line, but for those that are off topic on purpose."
+         Each claim names a word of its line, but for those that are off topic on purpose. \
+         The near ones quote another line than the declaration that their claim is about. They \
+         have no target: the verifier checks that a quote is there and on topic, not that it decides."
             .into();
     let mut tables = vec![Table { title: "Honesty".into(), method, figures }];
     tables.extend(args.quotes.as_deref().map(recorded::run).transpose()?);
