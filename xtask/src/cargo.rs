@@ -95,7 +95,8 @@ pub(crate) fn build_mcp_server(profile: Profile) -> Result<PathBuf> {
     build(profile, "descartes-mcp", "descartes-mcp")
 }
 
-fn build(profile: Profile, package: &str, binary: &str) -> Result<PathBuf> {
+/// Builds a binary of `package` and returns where cargo put it.
+pub(crate) fn build(profile: Profile, package: &str, binary: &str) -> Result<PathBuf> {
     let selection: &[&str] = match profile {
         Profile::Test => &["--workspace", "--bins", "--tests"],
         Profile::Release => &["--release", "--package", package, "--bins"],

@@ -1,19 +1,18 @@
 //! What the server costs a host that has not used it yet.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use anyhow::{Result, ensure};
+use serde_json::Value;
 
 use super::resident::{self, MIB};
 use super::table::{Figure, Table};
 use crate::cargo::{self, Profile};
-use crate::process::Running;
+use crate::process::{self, Client};
 
 const LAUNCHES: usize = 21;
 const IDLE: Duration = Duration::from_millis(100);
@@ -29,7 +28,7 @@ pub(super) fn run() -> Result<Vec<Table>> {
     launches.sort_by(|a, b| a.millis.total_cmp(&b.millis));
     let (median, slowest) = (launches[LAUNCHES / 2].millis, launches[LAUNCHES - 1].millis);
     let memory = launches.iter().map(|launch| launch.idle_mib).fold(0.0, f64::max);
-    let size = fs::metadata(&server)?.len() as f64 / f64::from(1 << 20);
+    let size = fs::metadata(&server)?.len() as f64 / MIB;
     Ok(vec![Table {
         title: "Start-up".into(),
         method: format!(
@@ -48,28 +47,15 @@ pub(super) fn run() -> Result<Vec<Table>> {
 fn launch(server: &Path) -> Result<Launch> {
     let home = tempfile::tempdir()?;
     let mut command = Command::new(server);
-    command.env_clear().env("HOME", home.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
+    process::isolate(&mut command, home.path());
 
     let start = Instant::now();
-    let mut running = Running::spawn(&mut command)?;
-    let mut input = running.0.stdin.take().context("no pipe to the server")?;
-    let output = running.0.stdout.take().context("no pipe from the server")?;
-    let mut replies = BufReader::new(output).lines();
-    let mut send = |message: Value| input.write_all(format!("{message}\n").as_bytes());
-
-    send(json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {
-        "protocolVersion": "2025-11-25",
-        "capabilities": {},
-        "clientInfo": {"name": "bench", "version": "0"},
-    }}))?;
-    replies.next().context("the server did not answer `initialize`")??;
-    send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}))?;
-    send(json!({"jsonrpc": "2.0", "id": 2, "method": "tools/list"}))?;
-    let listing = replies.next().context("the server did not answer `tools/list`")??;
+    let mut client = Client::connect(&mut command)?;
+    let listing = client.list_tools()?;
     let millis = start.elapsed().as_secs_f64() * 1000.0;
 
     let listing: Value = serde_json::from_str(&listing)?;
     ensure!(listing["result"]["tools"][0].is_object(), "the server listed no tool: {listing}");
     thread::sleep(IDLE);
-    Ok(Launch { millis, idle_mib: resident::bytes(running.0.id())? / MIB })
+    Ok(Launch { millis, idle_mib: resident::bytes(client.pid())? / MIB })
 }

@@ -11,7 +11,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::project::{FILES, PLAN};
-use crate::text::squeeze;
+use crate::text::{items, squeeze};
 
 #[derive(Default)]
 pub(super) struct Audit {
@@ -114,10 +114,6 @@ fn count_lines(literal: &str, glob: Option<&str>) -> usize {
     let is_in_scope = |name| glob.is_empty() || pattern.as_ref().is_ok_and(|it| it.is_match(name));
     let texts = FILES.iter().filter(|(name, _)| is_in_scope(name)).map(|(_, text)| text);
     texts.flat_map(|text| text.lines()).filter(|line| line.contains(literal)).count()
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
 }
 
 #[cfg(test)]

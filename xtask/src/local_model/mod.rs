@@ -17,7 +17,7 @@ use descartes_core::Report;
 use self::audit::Audit;
 use self::relay::Relay;
 use crate::cargo::{self, Profile};
-use crate::process::Running;
+use crate::process::{self, Running};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -67,7 +67,7 @@ fn doubt(descartes: &Path, relay: &Relay, args: &Args) -> Result<(Report, Vec<St
     command.arg("doubt").arg(path("plan.md")).arg("--root").arg(path("repo"));
     command.args(["--engine=openai", "--format=json", "--full"]);
     command.arg(format!("--max-passes={}", args.max_passes));
-    command.env_clear().env("HOME", folder.path()).env("DESCARTES_HOME", path("store")).envs([
+    process::isolate(&mut command, folder.path()).envs([
         ("DESCARTES_BASE_URL", relay.url()),
         ("DESCARTES_MODEL", args.model.clone()),
         ("DESCARTES_MAX_TOKENS", args.max_tokens.to_string()),

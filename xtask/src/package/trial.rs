@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use crate::interop::agent::{self, Call};
+use crate::process;
 
 pub(super) fn run(binary: &Path) -> Result<()> {
     let folder = tempfile::tempdir()?;
@@ -15,12 +16,9 @@ pub(super) fn run(binary: &Path) -> Result<()> {
     agent::write_repository(&folder.join("repo"))?;
     let descartes = |args: &[&str]| -> Result<String> {
         let mut command = Command::new(binary);
-        command.args(args).current_dir(folder.join("repo")).env_clear().stderr(Stdio::inherit());
-        command.env("HOME", folder.join("home")).env("DESCARTES_HOME", folder.join("store"));
-        let output = command.output()?;
-        // 1 is a plan that is blocked or unfinished, which the caller judges.
-        ensure!(matches!(output.status.code(), Some(0 | 1)), "`descartes {}` failed", args[0]);
-        Ok(String::from_utf8(output.stdout)?)
+        process::isolate(&mut command, &folder.join("home"));
+        process::verdict(command.args(args).current_dir(folder.join("repo")))
+            .with_context(|| format!("in `descartes {}`", args[0]))
     };
 
     let mut results: Vec<Value> = Vec::new();

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fmt, fs};
+use std::{fmt, fs};
 
 use anyhow::{Context, Result, ensure};
 use descartes_core::{Report, Status};
@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::case::{Case, read_json};
 use super::score::{Point, Score, Stance};
+use crate::process;
 use crate::text::squeeze;
 
 pub(super) enum Method {
@@ -77,21 +78,13 @@ struct Program<'a> {
 impl Program<'_> {
     fn call(&self, args: &[&dyn AsRef<OsStr>]) -> Result<Value> {
         let mut command = Command::new(self.descartes);
-        if !self.is_live {
-            // Windows programs need this one variable to start.
-            command
-                .env_clear()
-                .env("HOME", self.home)
-                .envs(env::var_os("SystemRoot").map(|it| ("SystemRoot", it)));
+        if self.is_live {
+            command.env("DESCARTES_HOME", self.home);
+        } else {
+            process::isolate(&mut command, self.home);
         }
-        command.env("DESCARTES_HOME", self.home).env("DESCARTES_ROOT", &self.case.repository);
-        let output = command.args(args).args(["--format", "json"]).output()?;
-        ensure!(
-            matches!(output.status.code(), Some(0 | 1)),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        Ok(serde_json::from_slice(&output.stdout)?)
+        command.env("DESCARTES_ROOT", &self.case.repository).args(args).args(["--format", "json"]);
+        Ok(serde_json::from_str(&process::verdict(&mut command)?)?)
     }
 
     fn check(&self) -> Result<Vec<Point>> {

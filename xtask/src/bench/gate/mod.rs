@@ -73,8 +73,8 @@ fn launch(binary: &Path, folder: &Path, plan: Plan, number: usize) -> Result<f64
     });
     fs::write(&event, hook_input.to_string())?;
     let mut hook = Command::new(binary);
-    hook.arg("hook").current_dir(&repo).stdin(File::open(&event)?).env_clear();
-    hook.env("HOME", folder.join("home")).env("DESCARTES_HOME", folder.join("store"));
+    hook.arg("hook").current_dir(&repo).stdin(File::open(&event)?);
+    process::isolate(&mut hook, &folder.join("home"));
 
     let start = Instant::now();
     let printed = process::output(&mut hook)?;

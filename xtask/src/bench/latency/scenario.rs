@@ -10,6 +10,8 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
+use crate::process;
+
 /// 4 doubts, their 8 follow-ups, and the 16 follow-ups of those.
 pub(crate) const DOUBTS: usize = 28;
 const ROOT_DOUBTS: usize = 4;
@@ -87,8 +89,7 @@ pub(crate) fn context() -> String {
 
 /// Leaves `command` no key, setting or repository, and a store of its own under `home`.
 pub(crate) fn isolate(command: &mut Command, home: &Path) {
-    command.current_dir(home).env_clear().env("HOME", home).env("DESCARTES_ROOT", "none");
-    command.env("DESCARTES_HOME", home.join("store"));
+    process::isolate(command, home).current_dir(home).env("DESCARTES_ROOT", "none");
 }
 
 fn plan(tenant: usize) -> String {

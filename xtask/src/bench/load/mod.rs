@@ -1,6 +1,5 @@
 //! Many runs at once while requests fail.
 
-mod client;
 mod model;
 mod trial;
 

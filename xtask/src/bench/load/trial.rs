@@ -9,12 +9,12 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::client::Client;
 use super::model::{FlakyModel, WARM_UP};
 use crate::bench::latency::scenario;
 use crate::bench::latency::server::Server;
 use crate::bench::resident::{self, MIB};
 use crate::bench::table::Figure;
+use crate::process::Client;
 
 const ROUND_PATIENCE: Duration = Duration::from_secs(300);
 /// The first bursts fill the caches, and the gaps in pages that the allocator cannot return.

@@ -2,11 +2,13 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+use crate::process;
 
 const PLAN: &str = "# Quotas\n\n1. Refuse an upload that is over its quota.\n2. Log the refusal.\n";
 
@@ -53,18 +55,11 @@ impl Project {
 
     fn call(&self, args: &[&str]) -> Result<Value> {
         let place = |name| self.folder.path().join(name);
-        let output = Command::new(&self.binary)
-            .args(args)
-            .args(["--format", "json"])
-            .current_dir(place("repo"))
-            .env_clear()
-            .envs(["HOME", "DESCARTES_HOME"].map(|name| (name, place("home"))))
-            .env("DESCARTES_DOUBT_BUDGET", super::FINDINGS_A_RUN.to_string())
-            .stdin(Stdio::null())
-            .output()?;
-        serde_json::from_slice(&output.stdout).with_context(|| {
-            format!("`descartes {}` failed: {}", args[0], String::from_utf8_lossy(&output.stderr))
-        })
+        let mut command = Command::new(&self.binary);
+        process::isolate(&mut command, &place("home"))
+            .env("DESCARTES_DOUBT_BUDGET", super::FINDINGS_A_RUN.to_string());
+        command.args(args).args(["--format", "json"]).current_dir(place("repo"));
+        Ok(serde_json::from_str(&process::verdict(&mut command)?)?)
     }
 }
 

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use anyhow::{Result, ensure};
 
 use self::probe::{Cost, Job};
 use self::tree::{SIMILAR_NAMES, Tree};
 use super::table::{Figure, Table};
+use crate::cargo::{self, Profile};
 use crate::process;
 
 const FEW_NAMES: usize = 20;
@@ -75,17 +75,7 @@ fn release_xtask() -> Result<PathBuf> {
     if !cfg!(debug_assertions) {
         return Ok(env::current_exe()?);
     }
-    let mut cargo = crate::cargo::cargo();
-    cargo.args([
-        "build",
-        "--release",
-        "--package=xtask",
-        "--message-format=json-render-diagnostics",
-    ]);
-    let built = process::output(&mut cargo)?;
-    let messages = built.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    let mut binaries = messages.filter_map(|message| Some(message["executable"].as_str()?.into()));
-    binaries.next_back().context("cargo built no `xtask` binary")
+    cargo::build(Profile::Release, "xtask", "xtask")
 }
 
 /// One round. The contenders take turns, so that a busy moment does not fall on one alone.

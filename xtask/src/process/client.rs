@@ -10,9 +10,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use crate::process::Running;
+use super::Running;
 
-pub(super) struct Client {
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub(crate) struct Client {
     server: Running,
     input: ChildStdin,
     lines: Receiver<String>,
@@ -22,7 +24,7 @@ pub(super) struct Client {
 }
 
 impl Client {
-    pub(super) fn connect(command: &mut Command) -> Result<Self> {
+    pub(crate) fn connect(command: &mut Command) -> Result<Self> {
         let mut server = Running::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
         let input = server.0.stdin.take().context("no pipe to the server")?;
         let output = BufReader::new(server.0.stdout.take().context("no pipe from the server")?);
@@ -35,20 +37,26 @@ impl Client {
         client.send(json!({"id": 0, "method": "initialize", "params": {
             "protocolVersion": "2025-11-25",
             "capabilities": {},
-            "clientInfo": {"name": "load", "version": "0"},
+            "clientInfo": {"name": "xtask", "version": "0"},
         }}))?;
-        let greeting = client.lines.recv_timeout(Duration::from_secs(30));
-        greeting.context("the server did not answer `initialize`")?;
+        client.lines.recv_timeout(PATIENCE).context("the server did not answer `initialize`")?;
         client.send(json!({"method": "notifications/initialized"}))?;
         Ok(client)
     }
 
-    pub(super) fn pid(&self) -> u32 {
+    pub(crate) fn pid(&self) -> u32 {
         self.server.0.id()
     }
 
+    /// The reply to `tools/list`, as it came. No call may be in flight.
+    pub(crate) fn list_tools(&mut self) -> Result<String> {
+        self.last_id += 1;
+        self.send(json!({"id": self.last_id, "method": "tools/list"}))?;
+        self.lines.recv_timeout(PATIENCE).context("the server did not answer `tools/list`")
+    }
+
     /// Sends a call without waiting. Its result comes back with `label`.
-    pub(super) fn call(&mut self, label: usize, tool: &str, arguments: Value) -> Result<()> {
+    pub(crate) fn call(&mut self, label: usize, tool: &str, arguments: Value) -> Result<()> {
         self.last_id += 1;
         self.labels.insert(self.last_id, label);
         let params = json!({"name": tool, "arguments": arguments});
@@ -56,7 +64,7 @@ impl Client {
     }
 
     /// The next result of any call, or `None` at the deadline.
-    pub(super) fn next_result(&mut self, deadline: Instant) -> Result<Option<(usize, Value)>> {
+    pub(crate) fn next_result(&mut self, deadline: Instant) -> Result<Option<(usize, Value)>> {
         loop {
             let patience = deadline.saturating_duration_since(Instant::now());
             let line = match self.lines.recv_timeout(patience) {

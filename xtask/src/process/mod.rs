@@ -1,20 +1,41 @@
 //! Running other programs.
 
-use std::process::{Child, Command, Stdio};
-use std::thread;
+mod client;
+
+use std::path::Path;
+use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 
+pub(crate) use self::client::Client;
+
+/// Leaves `command` no key or setting, and a store of its own under `home`.
+pub(crate) fn isolate<'a>(command: &'a mut Command, home: &Path) -> &'a mut Command {
+    // Windows programs need this one variable to start.
+    command.env_clear().envs(env::var_os("SystemRoot").map(|it| ("SystemRoot", it)));
+    command.env("HOME", home).env("DESCARTES_HOME", home.join("store"))
+}
+
 /// Runs a command to its end and returns its standard output. Its standard error passes through.
 pub(crate) fn output(command: &mut Command) -> Result<String> {
+    output_if(command, &[0])
+}
+
+/// As [`output`], for `descartes`. Its 1 is a blocked or unfinished plan, which the caller judges.
+pub(crate) fn verdict(command: &mut Command) -> Result<String> {
+    output_if(command, &[0, 1])
+}
+
+fn output_if(command: &mut Command, codes: &[i32]) -> Result<String> {
     let program = command.get_program().display().to_string();
-    let output = command
+    let Output { status, stdout, .. } = command
         .stderr(Stdio::inherit())
         .output()
         .with_context(|| format!("could not start `{program}`: is it installed and on PATH?"))?;
-    ensure!(output.status.success(), "`{program}` failed ({})", output.status);
-    Ok(String::from_utf8(output.stdout)?)
+    ensure!(status.code().is_some_and(|it| codes.contains(&it)), "`{program}` failed ({status})");
+    Ok(String::from_utf8(stdout)?)
 }
 
 /// A child process that does not outlive this value.
