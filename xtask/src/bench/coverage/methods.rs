@@ -52,6 +52,16 @@ impl Method {
         }
     }
 
+    /// What the row's figures cannot show.
+    pub(super) fn caveat(&self) -> &'static str {
+        match self {
+            Self::SinglePass | Self::Loop => {
+                " This replays recordings, so it cannot detect a worse prompt."
+            }
+            Self::Nothing | Self::Check | Self::Template | Self::Live(_) => "",
+        }
+    }
+
     pub(super) fn review(&self, case: &Case, descartes: &Path) -> Result<Vec<Point>> {
         let home = tempfile::tempdir()?;
         let program =

@@ -69,12 +69,13 @@ fn table(method: &Method, score: &Score, cases: &[Case]) -> Table {
         at_most("blockers on sound plans", |it| it.blockers),
     ];
     let method_text = format!(
-        "{} plans with {} model-labelled assumptions: {} true, {} false, {} for the user.",
+        "{} plans with {} model-labelled assumptions: {} true, {} false, {} for the user.{}",
         cases.len(),
         labels().count(),
         with_truth(case::Truth::True),
         with_truth(case::Truth::False),
         with_truth(case::Truth::User),
+        method.caveat(),
     );
     Table { title: format!("Coverage: {method}"), method: method_text, figures }
 }
