@@ -4,6 +4,7 @@
 
 mod bench;
 mod cargo;
+mod compat;
 mod interop;
 mod local_model;
 mod package;
@@ -24,6 +25,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Chore {
     /// Measure the product against its targets
     Bench(bench::Args),
+    /// Check that programs written against the release keep working
+    Compat(compat::Args),
     /// Complete a run through Claude Code and the official MCP clients
     Interop(interop::Args),
     /// Take a run through a real model server on this machine
@@ -43,6 +46,7 @@ enum Chore {
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Bench(args) => bench::run(args),
+        Chore::Compat(args) => compat::run(&args),
         Chore::Interop(args) => interop::run(&args),
         Chore::LocalModel(args) => local_model::run(&args),
         Chore::Package(args) => package::run(&args),
