@@ -9,6 +9,7 @@ mod input;
 mod named_run;
 mod output;
 mod render;
+mod scratch;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -5,7 +5,6 @@ use descartes_engine::{Area, Caller, Diagnosis, Health};
 
 use crate::app::App;
 use crate::exit::Exit;
-use crate::output;
 use crate::render::Format;
 use crate::render::page::{BAD, CAUTION, DIM, GOOD, Page, counted};
 
@@ -19,10 +18,7 @@ pub(crate) struct Args {
 
 pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
     let diagnosis = app.descartes.doctor(&Caller::command_line()).await;
-    match args.format {
-        Format::Text => page(&diagnosis).print()?,
-        Format::Json => output::print_json(&diagnosis.to_json())?,
-    }
+    args.format.print(&page(&diagnosis), &diagnosis.to_json())?;
     Ok(Exit::clear_if(diagnosis.is_healthy()))
 }
 

@@ -5,8 +5,7 @@ use descartes_engine::RunId;
 
 use crate::app::App;
 use crate::exit::Exit;
-use crate::output;
-use crate::render::inert;
+use crate::output::{self, inert};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -6,9 +6,9 @@ use descartes_engine::{Caller, GroundResult};
 
 use crate::app::App;
 use crate::exit::Exit;
+use crate::input;
 use crate::render::Format;
 use crate::render::page::{BAD, CAUTION, DIM, GOOD, PLAIN, Page};
-use crate::{input, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -22,10 +22,7 @@ pub(crate) struct Args {
 
 pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
     let found = app.descartes.ground(&input::query(&args.query)?, &Caller::command_line()).await?;
-    match args.format {
-        Format::Text => page(&found).print()?,
-        Format::Json => output::print_json(&found.to_json())?,
-    }
+    args.format.print(&page(&found), &found.to_json())?;
     Ok(match found.error {
         Some(_) => Exit::Failed,
         None => Exit::clear_if(found.status == Status::Confirmed),

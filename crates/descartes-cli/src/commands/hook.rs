@@ -16,8 +16,7 @@ use serde_json::json;
 use crate::app::App;
 use crate::exit::Exit;
 use crate::input::Input;
-use crate::output;
-use crate::render::inert;
+use crate::output::{self, inert};
 
 const GATED_TOOL: &str = "ExitPlanMode";
 const EXPECTED: &str = "`descartes hook` takes the JSON of a PreToolUse hook on standard input";

@@ -106,29 +106,24 @@ fn page(memory: &Memory) -> Page {
         page.paragraph(PLAIN, &format!("Nothing is remembered of {root} yet."));
         return page;
     }
-    section(&mut page, "Your decisions", memory.decisions());
-    section(&mut page, "Findings, verified again before each use", memory.findings());
-    section(&mut page, "Unsettled until their evidence changes", memory.unsettled());
+    page.section("Your decisions", memory.decisions(), entry);
+    page.section("Findings, verified again before each use", memory.findings(), entry);
+    page.section("Unsettled until their evidence changes", memory.unsettled(), entry);
     page.paragraph(DIM, &format!("Remembered of {root}. `descartes memory forget ID` drops one."));
     page
 }
 
-fn section<'a>(page: &mut Page, title: &str, entries: impl Iterator<Item = &'a Remembered>) {
-    for (index, Remembered { id, memo, learned, expires, .. }) in entries.enumerate() {
-        if index == 0 {
-            page.heading(title);
-        }
-        let lead = format!("{id:>4}. ");
-        let under = " ".repeat(lead.len());
-        let mut notes = vec![learned.clone()];
-        if memo.is_decision() {
-            page.item(BOLD, &lead, memo.doubt());
-        } else {
-            page.item(BOLD, &lead, &format!("{}: {}", memo.status(), memo.claim()));
-            notes.extend(memo.source());
-        }
-        notes.extend(expires.iter().map(|day| format!("expires {day}")));
-        page.item(PLAIN, &under, memo.resolution());
-        page.item(PLAIN, &under, &format!("({})", notes.join(", ")));
+fn entry(page: &mut Page, Remembered { id, memo, learned, expires, .. }: &Remembered) {
+    let lead = format!("{id:>4}. ");
+    let under = " ".repeat(lead.len());
+    let mut notes = vec![learned.clone()];
+    if memo.is_decision() {
+        page.item(BOLD, &lead, memo.doubt());
+    } else {
+        page.item(BOLD, &lead, &format!("{}: {}", memo.status(), memo.claim()));
+        notes.extend(memo.source());
     }
+    notes.extend(expires.iter().map(|day| format!("expires {day}")));
+    page.item(PLAIN, &under, memo.resolution());
+    page.item(PLAIN, &under, &format!("({})", notes.join(", ")));
 }

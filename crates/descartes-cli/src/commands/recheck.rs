@@ -9,7 +9,6 @@ use crate::app::App;
 use crate::exit::Exit;
 use crate::input::Input;
 use crate::named_run::NamedRun;
-use crate::output;
 use crate::render::Format;
 use crate::render::page::{BAD, DIM, GOOD, PLAIN, Page, counted};
 
@@ -34,10 +33,7 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
             NamedRun::Record(record) => descartes.recheck_record(*record, root).await?,
         },
     };
-    match args.format {
-        Format::Text => page(&recheck).print()?,
-        Format::Json => output::print_json(&recheck.to_json())?,
-    }
+    args.format.print(&page(&recheck), &recheck.to_json())?;
     Ok(Exit::clear_if(recheck.holds()))
 }
 

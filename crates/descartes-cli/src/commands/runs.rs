@@ -53,10 +53,7 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
     } else {
         app.descartes.runs(args.root.as_deref()).await?
     };
-    match args.format {
-        Format::Text => page(&runs, args.all).print()?,
-        Format::Json => output::print_json(&json!({"runs": runs}))?,
-    }
+    args.format.print(&page(&runs, args.all), &json!({"runs": runs}))?;
     Ok(Exit::Clear)
 }
 

@@ -7,9 +7,9 @@ use descartes_engine::SearchResult;
 
 use crate::app::App;
 use crate::exit::Exit;
+use crate::input;
 use crate::render::Format;
 use crate::render::page::{DIM, PLAIN, Page, counted};
-use crate::{input, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -30,10 +30,7 @@ pub(crate) struct Args {
 pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
     let query = input::query(&args.query)?;
     let found = app.descartes.search(&query, args.root.as_deref(), args.limit).await?;
-    match args.format {
-        Format::Text => page(&found).print()?,
-        Format::Json => output::print_json(&found.to_json())?,
-    }
+    args.format.print(&page(&found), &found.to_json())?;
     Ok(Exit::Clear)
 }
 

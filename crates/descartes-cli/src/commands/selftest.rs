@@ -1,17 +1,13 @@
 //! `descartes --selftest`: two real runs on a sample repository, with scripted replies.
-//!
-//! It reads none of the user's settings, so it sends nothing anywhere and leaves their store alone.
-
-use std::fs;
-use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use descartes_core::Status;
-use descartes_engine::{Caller, Descartes, DoubtRequest, Outcome, Settings, State, TaskReply};
+use descartes_engine::{Caller, Descartes, DoubtRequest, Outcome, State, TaskReply};
 use serde_json::{Value, json};
 
 use crate::exit::Exit;
 use crate::output;
+use crate::scratch::Scratch;
 
 const SOURCE: &str = "pool.rs";
 const TRUTH: &str = "pub const POOL_SIZE: usize = 4;";
@@ -21,13 +17,8 @@ const RIGHT: &str = "holds four connections";
 const MOST_STEPS: usize = 10;
 
 pub(crate) async fn run() -> Result<Exit> {
-    let folder = tempfile::tempdir().map_err(|cause| {
-        anyhow!("the self-test cannot make a temporary folder ({cause}): check TMPDIR")
-    })?;
-    let folder = folder.path();
-    fs::create_dir(folder.join("repo"))?;
-    fs::write(folder.join("repo").join(SOURCE), TRUTH)?;
-    let descartes = open(folder, "store");
+    let scratch = Scratch::with(&[(SOURCE, TRUTH)])?;
+    let descartes = scratch.open("store");
 
     let honest = whole_run(&descartes, "REFUTED", TRUTH).await?;
     let report = honest.report();
@@ -39,12 +30,12 @@ pub(crate) async fn run() -> Result<Exit> {
     check("the run converges and proceeds", report.converged && honest.verdict().proceed)?;
 
     // A store of its own, since the first remembers the truth.
-    let invented = whole_run(&open(folder, "empty-store"), "CONFIRMED", INVENTION).await?;
+    let invented = whole_run(&scratch.open("empty-store"), "CONFIRMED", INVENTION).await?;
     let is_open = matches!(&invented.report().doubt_log[..], [only] if only.status.is_open());
     check("an invented quote settles nothing, and blocks", is_open && !invented.verdict().proceed)?;
 
     drop(descartes);
-    let reopened = open(folder, "store").report(honest.run_id()).await?;
+    let reopened = scratch.open("store").report(honest.run_id()).await?;
     check("the store returns the same report after a restart", reopened.report() == report)?;
     output::print("The self-test passed.\n")?;
     Ok(Exit::Clear)
@@ -53,15 +44,6 @@ pub(crate) async fn run() -> Result<Exit> {
 fn check(what: &str, holds: bool) -> Result<()> {
     ensure!(holds, "the self-test failed at \"{what}\": report this, with `descartes --version`");
     output::print(&format!("ok  {what}\n"))
-}
-
-fn open(folder: &Path, store: &str) -> Descartes {
-    let path = |name| folder.join(name).display().to_string();
-    Descartes::new(Settings::from_vars([
-        ("DESCARTES_ENGINE", "host".into()),
-        ("DESCARTES_HOME", path(store)),
-        ("DESCARTES_ROOT", path("repo")),
-    ]))
 }
 
 /// Plays an agent that raises one doubt, and answers it with `status` and `quote` whenever asked.

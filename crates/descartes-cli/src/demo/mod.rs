@@ -1,20 +1,18 @@
 //! `descartes --demo`: recorded replies for an example, through the real loop and verifier.
-//!
-//! It reads none of the user's settings, so it sends nothing anywhere and leaves their store alone.
 
 mod example;
 mod recording;
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use descartes_core::Task;
-use descartes_engine::{Caller, Descartes, DoubtRequest, Outcome, Settings, State};
+use descartes_engine::{Caller, Descartes, DoubtRequest, Outcome, State};
 
 use crate::exit::Exit;
 use crate::render::{Live, View};
+use crate::scratch::Scratch;
 
 const MISFIT: &str =
     "the demo's recording does not fit this release: report this, with `descartes --version`";
@@ -23,24 +21,15 @@ const PAUSE: Duration = Duration::from_millis(1600);
 
 /// The example's plan is blocked on a question, but showing that is a success.
 pub(crate) async fn run(view: &View) -> Result<Exit> {
-    let folder = tempfile::tempdir().map_err(|cause| {
-        anyhow!("the demo cannot make a temporary folder ({cause}): check TMPDIR")
-    })?;
+    let scratch = Scratch::with(example::REPOSITORY)?;
     // Ctrl-C ends the replay, and not the process, so that the folder is still removed.
     tokio::select! {
-        outcome = replay(folder.path()) => view.recording(&outcome?).map(|()| Exit::Clear),
+        outcome = replay(scratch.open("store")) => view.recording(&outcome?).map(|()| Exit::Clear),
         Ok(()) = tokio::signal::ctrl_c() => Ok(Exit::Blocked),
     }
 }
 
-async fn replay(folder: &Path) -> Result<Outcome> {
-    example::unpack(&folder.join("repo"))?;
-    let path = |name| folder.join(name).display().to_string();
-    let descartes = Descartes::new(Settings::from_vars([
-        ("DESCARTES_ENGINE", "host".into()),
-        ("DESCARTES_HOME", path("store")),
-        ("DESCARTES_ROOT", path("repo")),
-    ]));
+async fn replay(descartes: Descartes) -> Result<Outcome> {
     let live = io::stdout().is_terminal().then(Live::on_stderr).flatten();
 
     let caller = Caller::command_line();

@@ -1,5 +1,6 @@
 //! Writing to the user. Nothing else touches standard output or standard error.
 
+pub(crate) mod inert;
 mod overlay;
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -8,7 +9,6 @@ use anyhow::{Result, bail};
 use serde_json::Value;
 
 pub(crate) use self::overlay::Overlay;
-use crate::render::inert;
 
 /// The widest that text is set, and the narrowest.
 const WIDTH: usize = 80;

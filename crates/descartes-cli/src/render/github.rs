@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use descartes_core::evidence::Presence;
 use descartes_engine::{AuditResult, AuditStatus, CheckResult};
 
-use super::{audited, inert};
+use super::audited;
+use crate::output::inert;
 
 pub(crate) fn check(checked: &CheckResult) -> String {
     let mut annotations = Annotations::new(&checked.root, checked.plan_file.as_deref());

@@ -8,7 +8,6 @@ mod digest;
 mod exhibit;
 pub(crate) mod github;
 mod html;
-pub(crate) mod inert;
 mod inline;
 mod live;
 mod mark;
@@ -26,6 +25,7 @@ use serde_json::{Value, json};
 
 use self::digest::{Digest, Provenance};
 pub(crate) use self::live::Live;
+use self::page::Page;
 use crate::output;
 
 /// The formats that every command has.
@@ -133,6 +133,13 @@ impl View {
 }
 
 impl Format {
+    pub(crate) fn print(self, page: &Page, json: &Value) -> Result<()> {
+        match self {
+            Self::Text => page.print(),
+            Self::Json => output::print_json(json),
+        }
+    }
+
     pub(crate) fn verdict(self, verdict: &Verdict) -> Result<()> {
         match self {
             Self::Text => output::print_styled(&terminal::verdict(verdict, output::width())),

@@ -9,8 +9,9 @@ use textwrap::core::display_width;
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
 use crate::output;
+use crate::output::inert;
+use crate::render::inline;
 use crate::render::mark::Mark;
-use crate::render::{inert, inline};
 
 // Only the terminal's own palette, which its theme keeps readable.
 pub(crate) const PLAIN: Style = Style::new();
@@ -75,6 +76,26 @@ impl Page {
     /// Starts a section.
     pub(crate) fn heading(&mut self, title: &str) {
         self.paragraph(BOLD, title);
+    }
+
+    /// A heading and its items, or nothing if there are none.
+    pub(crate) fn section<T>(
+        &mut self,
+        title: &str,
+        items: impl IntoIterator<Item = T>,
+        write: impl Fn(&mut Self, T),
+    ) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index == 0 {
+                self.heading(title);
+            }
+            write(self, item);
+        }
+    }
+
+    /// A section of one-line items.
+    pub(crate) fn list(&mut self, title: &str, items: impl Iterator<Item = String>) {
+        self.section(title, items, |page, item| page.item(DIM, "  - ", &item));
     }
 
     /// A paragraph that stands apart.

@@ -7,7 +7,7 @@ use descartes_core::evidence::{Presence, Reference, ReferenceKind, RelatedFile};
 use descartes_engine::CheckResult;
 use descartes_plan::files;
 
-use crate::render::inert;
+use crate::output::inert;
 use crate::render::page::{BAD, DIM, GOOD, PLAIN, Page, counted};
 
 /// The gutter and the label that stand before a note.
@@ -20,8 +20,8 @@ pub(super) fn page(checked: &CheckResult, name: &str, lists_all: bool) -> Page {
     let with = |status| checked.findings.iter().filter(move |found| found.status == status);
     let mut page = Page::for_output();
     if lists_all {
-        list(&mut page, "Found", with(Presence::Found));
-        list(&mut page, "Planned", with(Presence::Planned));
+        page.section("Found", with(Presence::Found), list_item);
+        page.section("Planned", with(Presence::Planned), list_item);
     }
 
     related(&mut page, checked);
@@ -42,15 +42,10 @@ pub(super) fn page(checked: &CheckResult, name: &str, lists_all: bool) -> Page {
     page
 }
 
-fn list<'a>(page: &mut Page, title: &str, findings: impl Iterator<Item = &'a Reference>) {
-    for (index, Reference { reference, file, line, why, .. }) in findings.enumerate() {
-        if index == 0 {
-            page.heading(title);
-        }
-        match file {
-            Some(file) => page.item(DIM, "  - ", &format!("{file}:{line}: `{reference}`: {why}")),
-            None => page.item(DIM, &format!("  line {line:<4} "), &format!("`{reference}`: {why}")),
-        }
+fn list_item(page: &mut Page, Reference { reference, file, line, why, .. }: &Reference) {
+    match file {
+        Some(file) => page.item(DIM, "  - ", &format!("{file}:{line}: `{reference}`: {why}")),
+        None => page.item(DIM, &format!("  line {line:<4} "), &format!("`{reference}`: {why}")),
     }
 }
 

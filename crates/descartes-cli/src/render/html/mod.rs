@@ -15,9 +15,9 @@ use self::margin::Passage;
 use super::coverage::Checklist;
 use super::digest::{self as words, Digest};
 use super::exhibit::{self, Exhibit};
-use super::inert;
 use super::inline::{self, Piece};
 use super::mark::Mark;
+use crate::output::inert;
 
 const STYLE: &str = include_str!("../../../templates/report.css");
 const SCRIPT: &str = include_str!("../../../templates/report.js");

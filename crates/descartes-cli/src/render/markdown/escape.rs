@@ -1,6 +1,7 @@
 //! Outside text as Markdown that renders as that text, and does nothing else.
 
-use crate::render::{exhibit, inert, inline};
+use crate::output::inert;
+use crate::render::{exhibit, inline};
 
 /// One line of prose. Its `code` stays code, and nothing in it becomes a link, a tag or a block.
 pub(super) fn prose(text: &str) -> String {

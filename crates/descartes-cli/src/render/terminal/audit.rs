@@ -20,7 +20,7 @@ pub(crate) fn page(audit: &AuditResult, lists_all: bool) -> Page {
             Some(place) => format!("{place}: `{}`: {}", it.reference, it.why),
             None => format!("`{}`: {}", it.reference, it.why),
         });
-        list(&mut page, title, items);
+        page.list(title, items);
     }
     let is_built = audit.count(AuditStatus::NotBuilt) == 0;
     page.paragraph(if is_built { GOOD } else { BAD }, &audited::counts(audit));
@@ -37,13 +37,12 @@ fn of_run(page: &mut Page, run: &AuditedRun, lists_all: bool) {
     run.objections.iter().for_each(|objection| page.item(DIM, "  - ", objection));
     let (under, meant) = audited::lapses(run);
     if lists_all {
-        list(page, audited::CHANGED_AS_MEANT, meant.iter().map(audited::describe));
+        page.list(audited::CHANGED_AS_MEANT, meant.iter().map(audited::describe));
     } else if !meant.is_empty() {
         page.item(PLAIN, "", &format!("{}: {}", audited::CHANGED_AS_MEANT, meant.len()));
     }
-    list(page, audited::CHANGED_UNDER, under.iter().map(audited::describe));
-    list(
-        page,
+    page.list(audited::CHANGED_UNDER, under.iter().map(audited::describe));
+    page.list(
         audited::CHECKS,
         run.report.deferred.iter().map(|it| format!("[CHECK] {}", it.claim)),
     );
@@ -52,14 +51,5 @@ fn of_run(page: &mut Page, run: &AuditedRun, lists_all: bool) {
         .doubt_log
         .iter()
         .filter_map(|it| Some(format!("{} ({})", it.doubt, it.accepted_risk()?)));
-    list(page, audited::RISKS, risks);
-}
-
-fn list(page: &mut Page, title: &str, items: impl Iterator<Item = String>) {
-    for (index, item) in items.enumerate() {
-        if index == 0 {
-            page.heading(title);
-        }
-        page.item(DIM, "  - ", &item);
-    }
+    page.list(audited::RISKS, risks);
 }

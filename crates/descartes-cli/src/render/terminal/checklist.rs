@@ -3,10 +3,11 @@
 use console::{Alignment, pad_str, truncate_str};
 use textwrap::core::display_width;
 
+use crate::output::inert;
 use crate::render::coverage::{Checklist, Row};
 use crate::render::digest::Digest;
 use crate::render::page::{BOLD, CYAN, DIM, Page, YELLOW, paint};
-use crate::render::{exhibit, inert, inline};
+use crate::render::{exhibit, inline};
 
 pub(super) fn write(page: &mut Page, run: &Digest, list: &Checklist) {
     page.gap();

@@ -48,10 +48,8 @@ impl Frame<'_> {
         if known_rows > 0 {
             page.gap();
             page.clipped("", DIM, &format!("Knowledge base: {}", known.len()));
-            for known in &known[known.len() - known_rows..] {
-                let is_answer = known.verdict == Status::Answered;
-                let text = if is_answer { &known.evidence } else { &known.claim };
-                page.clipped(&parts::verdict_column(known.verdict), PLAIN, text);
+            for (lead, text) in known[known.len() - known_rows..].iter().map(parts::known) {
+                page.clipped(&lead, PLAIN, text);
             }
         }
         page.gap();

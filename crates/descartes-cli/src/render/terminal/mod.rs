@@ -5,7 +5,7 @@ mod checklist;
 pub(super) mod frame;
 mod parts;
 
-use descartes_core::{DoubtId, SetAside, Status, Stop, Verdict};
+use descartes_core::{DoubtId, SetAside, Stop, Verdict};
 use serde_json::Value;
 
 use super::digest::{self, Digest};
@@ -27,14 +27,14 @@ pub(super) fn report(run: &Digest, width: usize) -> String {
             page.gap();
         }
     }
-    section(&mut page, "Knowledge base", &report.knowledge_base, |page, known| {
-        let text = if known.verdict == Status::Answered { &known.evidence } else { &known.claim };
-        page.prose(&parts::verdict_column(known.verdict), PLAIN, text);
+    page.section("Knowledge base", &report.knowledge_base, |page, known| {
+        let (lead, text) = parts::known(known);
+        page.prose(&lead, PLAIN, text);
     });
     for shelf in run.shelves() {
-        section(&mut page, shelf.title, shelf.doubts, parts::set_aside);
+        page.section(shelf.title, shelf.doubts, parts::set_aside);
     }
-    section(&mut page, "Notes", &report.notes, |page, note| parts::note(page, run, note));
+    page.section("Notes", &report.notes, |page, note| parts::note(page, run, note));
     for list in run.checklists() {
         checklist::write(&mut page, run, &list);
     }
@@ -70,19 +70,19 @@ pub(super) fn doubt(run: &Digest, id: DoubtId, width: usize) -> String {
         parts::finding(&mut page, "  ", entry, parts::Detail::Full);
         parts::breaks(&mut page, "  ", entry);
         let follow_ups = report.doubt_log.iter().filter(|child| child.parent == Some(id));
-        section(&mut page, "Follow-ups", follow_ups, |page, child| {
+        page.section("Follow-ups", follow_ups, |page, child| {
             let lead = format!("  {} ", parts::sign(Mark::of(child.status)));
             page.prose(&lead, PLAIN, &format!("{} #{}", child.doubt, child.id));
         });
     }
     let is_it = |doubt: &&SetAside| doubt.id == id;
     for shelf in run.shelves() {
-        section(&mut page, shelf.title, shelf.doubts.iter().filter(is_it), parts::set_aside);
+        page.section(shelf.title, shelf.doubts.iter().filter(is_it), parts::set_aside);
     }
-    section(&mut page, "Pruned", report.pruned.iter().filter(is_it), parts::set_aside);
+    page.section("Pruned", report.pruned.iter().filter(is_it), parts::set_aside);
     let changes = run.changes.iter().filter(|change| change.because.contains(&id));
     spaced(&mut page, "Changes to the plan", changes, |page, it| parts::change(page, run, it));
-    section(&mut page, "Question for you", run.question(id), parts::question);
+    page.section("Question for you", run.question(id), parts::question);
     page.into()
 }
 
@@ -177,21 +177,6 @@ fn commands(page: &mut Page, commands: Vec<(&str, String)>) {
     }
 }
 
-/// A heading and its items, or nothing if there are none.
-fn section<T>(
-    page: &mut Page,
-    title: &str,
-    items: impl IntoIterator<Item = T>,
-    write: impl Fn(&mut Page, T),
-) {
-    for (index, item) in items.into_iter().enumerate() {
-        if index == 0 {
-            page.heading(title);
-        }
-        write(page, item);
-    }
-}
-
 /// A section with an empty line after each item.
 fn spaced<T>(
     page: &mut Page,
@@ -199,7 +184,7 @@ fn spaced<T>(
     items: impl IntoIterator<Item = T>,
     write: impl Fn(&mut Page, T),
 ) {
-    section(page, title, items, |page, item| {
+    page.section(title, items, |page, item| {
         write(page, item);
         page.gap();
     });

@@ -1,6 +1,8 @@
 //! The pieces of a text report.
 
-use descartes_core::{DoubtId, DoubtNode, LogEntry, Note, Question, Receipt, SetAside, Status};
+use descartes_core::{
+    DoubtId, DoubtNode, Knowledge, LogEntry, Note, Question, Receipt, SetAside, Status,
+};
 use textwrap::core::display_width;
 
 use crate::render::change::{self, Change, Line};
@@ -100,10 +102,14 @@ fn leads(page: &mut Page, indent: &str, urls: &[String]) {
     }
 }
 
-/// The lead of a claim in the knowledge base.
-pub(super) fn verdict_column(status: Status) -> String {
-    let label = if status == Status::Answered { "Yours" } else { digest::claim_label(status) };
-    format!("  {} ", paint(tone(Mark::of(status)), format_args!("{label:<5}")))
+/// A claim in the knowledge base, after its lead.
+pub(super) fn known(known: &Knowledge) -> (String, &str) {
+    let status = known.verdict;
+    let (label, text) = match status {
+        Status::Answered => ("Yours", &known.evidence),
+        _ => (digest::claim_label(status), &known.claim),
+    };
+    (format!("  {} ", paint(tone(Mark::of(status)), format_args!("{label:<5}"))), text)
 }
 
 pub(super) fn set_aside(page: &mut Page, doubt: &SetAside) {
