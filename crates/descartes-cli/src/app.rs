@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::Result;
 use descartes_engine::{Caller, CancellationToken, Descartes, Settings};
 
-use crate::output;
 use crate::render::Live;
 
 pub(crate) struct App {
@@ -14,7 +13,9 @@ pub(crate) struct App {
 
 impl App {
     pub(crate) fn new(env_file: Option<&Path>) -> Result<Self> {
-        Ok(Self { descartes: Descartes::new(Settings::from_env(env_file)?) })
+        let settings = Settings::from_env(env_file)?;
+        descartes_mcp::log_if_verbose(&settings);
+        Ok(Self { descartes: Descartes::new(settings) })
     }
 
     /// A caller that Ctrl-C cancels, and whose run draws itself in a terminal until the next write.
@@ -27,12 +28,9 @@ impl App {
                 token.cancel();
             }
         });
-        if self.descartes.settings().verbose {
-            caller.with_progress(|now| output::remark("descartes", &now.message))
-        } else if let Some(live) = Live::on_stderr() {
-            caller.with_progress(move |now| live.show(now.message, now.report))
-        } else {
-            caller
+        match Live::on_stderr().filter(|_| !self.descartes.settings().verbose) {
+            Some(live) => caller.with_progress(move |now| live.show(now.message, now.report)),
+            None => caller,
         }
     }
 }

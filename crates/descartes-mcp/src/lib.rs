@@ -23,6 +23,7 @@ mod schema;
 mod server;
 mod stdio;
 mod tools;
+mod verbose;
 
 use std::io::{self, IsTerminal, Write};
 
@@ -33,6 +34,7 @@ use rmcp::service::{QuitReason, ServerInitializeError};
 pub use crate::runtime::block_on;
 use crate::server::Server;
 use crate::stdio::Stdio;
+pub use crate::verbose::log_if_verbose;
 
 const TERMINAL_HINT: &str = "\
 Descartes is waiting for an MCP client on standard input. Ctrl-C stops it.
@@ -47,9 +49,12 @@ pub struct ServeError(String);
 
 /// Serves one client on standard input and output, until the input ends or Ctrl-C is pressed.
 ///
+/// It calls [`log_if_verbose`], so install a `tracing` subscriber of your own before it.
+///
 /// # Errors
 /// The handshake failed, or the output could not be written. Bad input is answered, and is no error.
 pub async fn serve_stdio(descartes: Descartes) -> Result<(), ServeError> {
+    log_if_verbose(descartes.settings());
     if io::stdin().is_terminal() {
         tell_operator(TERMINAL_HINT);
     }

@@ -59,7 +59,6 @@ async fn log(peer: &Peer<RoleServer>, level: LoggingLevel, message: String) {
 pub(crate) struct Notifier<'a> {
     request: &'a RequestContext<RoleServer>,
     log: &'a SessionLog,
-    is_verbose: bool,
     messages: UnboundedReceiver<String>,
     sent: u32,
 }
@@ -69,7 +68,6 @@ impl<'a> Notifier<'a> {
     pub(crate) fn new(
         request: &'a RequestContext<RoleServer>,
         log: &'a SessionLog,
-        is_verbose: bool,
     ) -> (Self, Caller) {
         let (sender, messages) = mpsc::unbounded_channel();
         let caller =
@@ -77,7 +75,7 @@ impl<'a> Notifier<'a> {
                 // Nobody listens once the call has returned.
                 let _ = sender.send(now.message);
             });
-        (Self { request, log, is_verbose, messages, sent: 0 }, caller)
+        (Self { request, log, messages, sent: 0 }, caller)
     }
 
     /// Relays while `work` runs. Every notification goes out before the result does.
@@ -98,9 +96,6 @@ impl<'a> Notifier<'a> {
     /// A notification that cannot be sent is dropped: it must not fail the call.
     async fn relay(&mut self, message: String) {
         let RequestContext { peer, meta, ct: cancellation, .. } = self.request;
-        if self.is_verbose {
-            crate::tell_operator(&format!("descartes: {message}"));
-        }
         if cancellation.is_cancelled() {
             return;
         }

@@ -68,7 +68,7 @@ impl ServerHandler for Server {
             Ok(roots) => roots,
             Err(question) => return Ok(question.into()),
         };
-        let (notifier, caller) = Notifier::new(&context, &self.log, settings.verbose);
+        let (notifier, caller) = Notifier::new(&context, &self.log);
         let mut caller = caller.with_roots(roots);
         if client::has_sampling(&context) {
             caller = caller.with_sampler(Arc::new(Sampler::new(context.peer.clone(), settings)));

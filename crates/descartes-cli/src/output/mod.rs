@@ -1,4 +1,4 @@
-//! Writing to the user. Nothing else touches standard output or standard error.
+//! Writing to the user. No command touches standard output or standard error in another way.
 
 pub(crate) mod inert;
 mod overlay;

@@ -1,6 +1,6 @@
 //! The commands.
 
-use std::thread;
+use std::{io, thread};
 
 use serde_json::{Value, json};
 
@@ -191,6 +191,20 @@ fn settings_come_from_a_named_file_and_never_from_the_repository() {
     let named = project.run(&["doubt", "plan.md", "--format", "json", "--env-file", ".env"]);
     assert_eq!(named.json()["state"], "needs_replies");
     assert!(named.stderr.starts_with("descartes: "), "{named:?}");
+}
+
+#[test]
+fn a_verbose_command_or_server_tells_each_step_once_and_nothing_else() {
+    let project = Project::new().with("DESCARTES_VERBOSE", 1);
+    let mut client = Client::connect(&project, MODERN);
+    client.call("doubt", json!({"plan": PLAN}));
+    client.server.kill().unwrap();
+    let served = io::read_to_string(client.server.stderr.take().unwrap()).unwrap();
+
+    for told in [served, project.run(&["doubt", "plan.md", "--engine=host"]).stderr] {
+        assert_eq!(told.matches("descartes: done for now\n").count(), 1, "{told}");
+        assert!(told.lines().all(|line| line.starts_with("descartes: ")), "{told}");
+    }
 }
 
 #[test]

@@ -7,6 +7,8 @@ use crate::run::Run;
 use crate::{Caller, Progress};
 
 pub(super) fn announce(caller: &Caller, run: &Run) {
+    // The event's text is worked out only for a subscriber that wants it.
+    tracing::info!(target: "descartes", "{}", message(run.work().first(), &run.report()));
     if let Some(listener) = &caller.listener {
         let report = run.report();
         let message = message(run.work().first(), &report);
