@@ -1,7 +1,8 @@
 //! What the client can be asked, and asking it.
 
 use rmcp::model::{
-    CancelledNotificationParam, ClientResult, ProtocolVersion, RequestId, ServerRequest,
+    CancelledNotificationParam, ClientResult, InputRequest, InputRequiredResult, ProtocolVersion,
+    RequestId, ServerRequest,
 };
 use rmcp::service::{PeerRequestOptions, RequestContext};
 use rmcp::{Peer, RoleServer, ServiceError};
@@ -29,6 +30,11 @@ pub(crate) fn has_forms(request: &Request) -> bool {
 
 fn is_before(request: &Request, revision: &ProtocolVersion) -> bool {
     request.protocol_version().is_some_and(|spoken| spoken.as_str() < revision.as_str())
+}
+
+/// Without a session, a question is the call's result, and the client calls again with the answer.
+pub(crate) fn ask_by_result(key: &str, question: InputRequest) -> InputRequiredResult {
+    InputRequiredResult::from_input_requests([(key.to_owned(), question)].into())
 }
 
 /// Sends `request` and waits for its result. Dropping the future withdraws the request, so that

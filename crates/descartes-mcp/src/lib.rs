@@ -11,7 +11,6 @@
 //! # }
 //! ```
 
-mod arguments;
 mod client;
 mod form;
 mod notifier;
@@ -19,7 +18,6 @@ mod refusal;
 mod roots;
 mod runtime;
 mod sampling;
-mod schema;
 mod server;
 mod stdio;
 mod tools;

@@ -6,9 +6,9 @@
 #![expect(deprecated, reason = "clients still declare roots, and have no other way to")]
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rmcp::RoleServer;
 use rmcp::model::{
     CallToolRequestParams, ClientResult, InputRequest, InputRequiredResult, ListRootsRequest,
@@ -36,7 +36,7 @@ impl Roots {
         call: &mut CallToolRequestParams,
         request: &RequestContext<RoleServer>,
     ) -> Result<Vec<PathBuf>, InputRequiredResult> {
-        let known = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let known = self.0.lock().clone();
         // The user may add a folder at any time, which matters when a plan is first read.
         let is_due = match &*call.name {
             "doubt" | "check" => true,
@@ -62,13 +62,11 @@ impl Roots {
             }
             None => {
                 let question = InputRequest::ListRoots(ListRootsRequest::default());
-                return Err(InputRequiredResult::from_input_requests(
-                    [(KEY.to_owned(), question)].into(),
-                ));
+                return Err(client::ask_by_result(KEY, question));
             }
         };
         let roots = listed.map(|it| folders(&it)).or(known).unwrap_or_default();
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(roots.clone());
+        *self.0.lock() = Some(roots.clone());
         Ok(roots)
     }
 }

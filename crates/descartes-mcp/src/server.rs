@@ -13,7 +13,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use crate::client;
-use crate::form::{OpenForms, Untold};
+use crate::form::Forms;
 use crate::notifier::{Notifier, SessionLog};
 use crate::roots::Roots;
 use crate::sampling::Sampler;
@@ -24,8 +24,7 @@ const INSTRUCTIONS: &str = include_str!("instructions.md");
 pub(crate) struct Server {
     descartes: Descartes,
     log: SessionLog,
-    forms: OpenForms,
-    untold: Untold,
+    forms: Forms,
     roots: Roots,
 }
 
@@ -34,8 +33,7 @@ impl Server {
         Self {
             descartes,
             log: SessionLog::default(),
-            forms: OpenForms::default(),
-            untold: Untold::default(),
+            forms: Forms::default(),
             roots: Roots::default(),
         }
     }
@@ -79,7 +77,6 @@ impl ServerHandler for Server {
             request: &context,
             input_responses: request.input_responses.as_ref(),
             forms: &self.forms,
-            untold: &self.untold,
             log: &self.log,
         };
         Ok(notifier.during(tool.call(request.arguments.unwrap_or_default(), &call)).await)

@@ -15,7 +15,7 @@ const MESSAGE: &str = "The evidence cannot settle these questions about the plan
 const ACCEPT_RISK: &str = "Accept the risk, and leave the plan as it is";
 
 /// For each question, a field of choices, and one for the user's own words.
-pub(super) fn request(questions: &[Question]) -> Result<ElicitRequest, Refusal> {
+pub(crate) fn request(questions: &[Question]) -> Result<ElicitRequest, Refusal> {
     let mut fields = Map::new();
     for question in questions {
         let (choice, words) = field_names(question.id);
@@ -39,7 +39,7 @@ pub(super) fn request(questions: &[Question]) -> Result<ElicitRequest, Refusal> 
 }
 
 /// What the user decided about these doubts. A field that is not text goes to `not_taken`.
-pub(super) fn decisions(
+pub(crate) fn decisions(
     result: &ElicitResult,
     doubts: impl Iterator<Item = DoubtId>,
     not_taken: &mut Vec<NotTaken>,

@@ -1,141 +1,75 @@
-//! Asking the user directly, by elicitation. Only a form that is accepted decides anything.
+//! The forms that ask the user a run's questions, and what is kept of them between calls.
 //!
-//! Up to 2025-11-25 the server sends the form as a request. From 2026-07-28 it returns the form as
-//! the call's result, and the client calls again with what the user entered.
+//! A person may take longer over a form than a call may last. So the form outlives its call: its
+//! answers are recorded whenever they come, and a later call waits for it and shows no second one.
 
-mod fields;
-mod open;
-mod untold;
+pub(crate) mod fields;
 
-use std::time::Duration;
+use std::collections::HashMap;
+use std::sync::Arc;
 
-use descartes_core::Report;
-use descartes_engine::{Caller, Descartes, Error, NotTaken, Outcome, RunId, State};
-use rmcp::model::{
-    ClientResult, ElicitRequest, ElicitResult, InputRequest, InputRequiredResult, ServerRequest,
-};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use descartes_engine::{CancellationToken, NotTaken, RunId};
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, Shared};
+use parking_lot::Mutex;
+use serde_json::Value;
 
-pub(crate) use self::open::OpenForms;
-pub(crate) use self::untold::Untold;
-use crate::client;
 use crate::refusal::Refusal;
-use crate::tools::{Call, Response, respond};
 
-/// The form's name among a result's input requests.
-const KEY: &str = "questions";
-/// A form that nobody has touched for this long is withdrawn.
-const LONGEST_OPEN: Duration = Duration::from_mins(30);
-
-const NO_FORMS: &str = "Nothing was recorded: this client shows no forms. Put `questions` to the \
-    user yourself, with their options and recommendations, and do not answer for them. Then call \
-    `answer` with `answers`: [{\"id\": the question's id, \"answer\": their words}].";
-const UNANSWERED: &str = "Nothing was recorded: the form was declined, cancelled or left empty, so \
-    its questions stay open. Do not answer for the user, or start on the plan. If they decide \
-    later, pass their words to `answer` in `answers`.";
-const NONE_TAKEN: &str = "Nothing was recorded. Do not answer for the user, or start on the plan.";
-const STILL_OPEN: &str = "The user is not done with the form, or the run is still taking in their \
-    answers. Do not answer for them, or start on the plan. Call `answer` with only this `run_id` \
-    to wait for them; no second form is shown.";
-
-pub(crate) async fn ask_user(call: &Call<'_>, run: &RunId) -> Response {
-    let Call { descartes, caller, request, untold, .. } = call;
-    if let Some(responses) = call.input_responses {
-        let filled = responses.get(KEY).and_then(|form| ElicitResult::deserialize(form).ok());
-        let mut not_taken = Vec::new();
-        let result = record(descartes, run, filled, caller, &mut not_taken).await?;
-        return respond(untold::tell(result, &not_taken));
-    }
-    let outcome = descartes.report(run).await?;
-    let questions = &outcome.report().questions;
-    // The user hears what became of one form before they are shown another.
-    if questions.is_empty() || untold.has_any(run) {
-        let outcome = descartes.answer(run, Vec::new(), false, caller).await?;
-        respond(untold.add_to(outcome.to_json(), run))
-    } else if !client::has_forms(request) {
-        respond(unanswered(&outcome, NO_FORMS))
-    } else if client::has_session(request) {
-        let result = show_and_wait(call, run, fields::request(questions)?).await?;
-        respond(untold.add_to(result, run))
-    } else {
-        let form = InputRequest::Elicitation(fields::request(questions)?);
-        Ok(InputRequiredResult::from_input_requests([(KEY.to_owned(), form)].into()).into())
-    }
+#[derive(Clone, Default)]
+pub(crate) struct Forms {
+    open: Arc<Mutex<HashMap<RunId, OpenForm>>>,
+    /// What the user entered and was not taken, until a result has told the caller.
+    untold: Arc<Mutex<HashMap<RunId, Vec<NotTaken>>>>,
 }
 
-async fn show_and_wait(
-    call: &Call<'_>,
-    run: &RunId,
-    form: ElicitRequest,
-) -> Result<Value, Refusal> {
-    let open = call.forms.get_or_show(run, |withdrawal| {
-        let (descartes, run) = (call.descartes.clone(), run.clone());
-        let caller = call.caller.clone().with_cancellation(withdrawal.clone());
-        let (peer, log, untold) =
-            (call.request.peer.clone(), call.log.clone(), call.untold.clone());
-        async move {
-            let shown = tokio::time::timeout(
-                LONGEST_OPEN,
-                client::ask(&peer, ServerRequest::ElicitRequest(form)),
-            );
-            let filled = match withdrawal.run_until_cancelled(shown).await {
-                Some(Ok(Ok(ClientResult::ElicitResult(filled)))) => Some(filled),
-                _ => None,
+#[derive(Clone)]
+pub(crate) struct OpenForm {
+    /// The tool's result, once the form is back and its answers are in the run.
+    pub(crate) result: Shared<BoxFuture<'static, Result<Value, Refusal>>>,
+    /// Closes the form, or stops the requests that its answers led to.
+    pub(crate) withdrawal: CancellationToken,
+}
+
+impl Forms {
+    /// The form that is open for `run`, or else a new one that `show` sees through to its end.
+    pub(crate) fn get_or_show<F>(
+        &self,
+        run: &RunId,
+        show: impl FnOnce(CancellationToken) -> F,
+    ) -> OpenForm
+    where
+        F: Future<Output = Result<Value, Refusal>> + Send + 'static,
+    {
+        let open = || {
+            let withdrawal = CancellationToken::new();
+            let shown = tokio::spawn(show(withdrawal.clone()));
+            let (open, run) = (Arc::clone(&self.open), run.clone());
+            let result = async move {
+                let result = shown.await.unwrap_or_else(|_| Err(Refusal::of_bug()));
+                open.lock().remove(&run);
+                result
             };
-            let mut not_taken = Vec::new();
-            let result = record(&descartes, &run, filled, &caller, &mut not_taken).await;
-            if let (Err(Refusal(cause)), false) = (&result, withdrawal.is_cancelled()) {
-                not_taken.push(NotTaken::new(None, cause));
-            }
-            // By now there may be no call to return this to.
-            untold.keep(&run, not_taken.clone());
-            for NotTaken { why, .. } in not_taken {
-                log.warn(&peer, format!("Run {run}: {why}")).await;
-            }
-            result
-        }
-    });
-    // The rest of the wait is for building the result and sending it.
-    let wait = call.descartes.settings().wait.mul_f32(0.9);
-    tokio::select! {
-        // A refusal tells the caller itself.
-        result = open.result => result.inspect_err(|_| call.untold.forget(run)),
-        () = tokio::time::sleep(wait) => Ok(unanswered(&call.descartes.report(run).await?, STILL_OPEN)),
-        () = call.request.ct.cancelled() => {
-            open.withdrawal.cancel();
-            Err(Error::Cancelled(run.clone()).into())
+            let result = result.boxed().shared();
+            // The entry must go even when no call is waiting.
+            tokio::spawn(result.clone());
+            OpenForm { result, withdrawal }
+        };
+        self.open.lock().entry(run.clone()).or_insert_with(open).clone()
+    }
+
+    pub(crate) fn keep_untold(&self, run: &RunId, not_taken: &[NotTaken]) {
+        if !not_taken.is_empty() {
+            self.untold.lock().entry(run.clone()).or_default().extend_from_slice(not_taken);
         }
     }
-}
 
-async fn record(
-    descartes: &Descartes,
-    run: &RunId,
-    filled: Option<ElicitResult>,
-    caller: &Caller,
-    not_taken: &mut Vec<NotTaken>,
-) -> Result<Value, Refusal> {
-    let now = descartes.inspect(run).await?;
-    // Not only the open doubts: one may have been closed while the form was up.
-    let Report { doubt_log, pruned, deferred, .. } = now.report();
-    let set_aside = pruned.iter().chain(deferred).map(|doubt| doubt.id);
-    let doubts = doubt_log.iter().map(|entry| entry.id).chain(set_aside);
-    let decisions = filled.map(|filled| fields::decisions(&filled, doubts, not_taken));
-    let decisions = decisions.unwrap_or_default();
-    Ok(match descartes.answer_each(run, decisions, caller, not_taken).await? {
-        Some(outcome) => outcome.to_json(),
-        None => unanswered(&now, if not_taken.is_empty() { UNANSWERED } else { NONE_TAKEN }),
-    })
-}
+    pub(crate) fn has_untold(&self, run: &RunId) -> bool {
+        self.untold.lock().contains_key(run)
+    }
 
-/// The report, with what to do about its questions.
-fn unanswered(outcome: &Outcome, advice: &str) -> Value {
-    let mut result = outcome.to_json();
-    result["answered"] = json!([]);
-    result["hint"] = match (outcome.state(), result["hint"].as_str()) {
-        (State::Finished, _) | (_, None) => advice.into(),
-        (_, Some(unfinished)) => format!("{advice} {unfinished}").into(),
-    };
-    result
+    /// Each thing is told once.
+    pub(crate) fn take_untold(&self, run: &RunId) -> Vec<NotTaken> {
+        self.untold.lock().remove(run).unwrap_or_default()
+    }
 }

@@ -20,7 +20,7 @@ use tokio::sync::mpsc::{self, Receiver};
 
 use self::batches::{Batch, Batches};
 use self::incoming::{Fault, Incoming, Line};
-use self::output::{Output, Written};
+use self::output::Output;
 
 pub(crate) struct Stdio {
     lines: Receiver<Line>,
@@ -150,7 +150,7 @@ impl Transport<RoleServer> for Stdio {
             }
             None => Some(self.output.write(&message)),
         };
-        written.unwrap_or_else(Written::nothing).wait()
+        written.unwrap_or_else(|| self.output.flush()).wait()
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {

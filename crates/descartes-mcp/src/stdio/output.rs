@@ -12,7 +12,7 @@ type Job = (io::Result<Vec<u8>>, oneshot::Sender<io::Result<()>>);
 pub(super) struct Output(mpsc::UnboundedSender<Job>);
 
 /// A line on its way. It is written whether or not anyone waits.
-pub(super) struct Written(Option<oneshot::Receiver<io::Result<()>>>);
+pub(super) struct Written(oneshot::Receiver<io::Result<()>>);
 
 impl Output {
     pub(super) fn open() -> Self {
@@ -43,17 +43,12 @@ impl Output {
         let (done, outcome) = oneshot::channel();
         // If the thread is gone, `done` is dropped, and whoever waits hears of it.
         let _ = self.0.send((bytes, done));
-        Written(Some(outcome))
+        Written(outcome)
     }
 }
 
 impl Written {
-    pub(super) fn nothing() -> Self {
-        Self(None)
-    }
-
     pub(super) async fn wait(self) -> io::Result<()> {
-        let Some(outcome) = self.0 else { return Ok(()) };
-        outcome.await.unwrap_or_else(|_| Err(io::ErrorKind::BrokenPipe.into()))
+        self.0.await.unwrap_or_else(|_| Err(io::ErrorKind::BrokenPipe.into()))
     }
 }

@@ -2,12 +2,12 @@
 
 use descartes_core::Via;
 use descartes_engine::answers_from_json;
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::ask_user::{ask_user, with_not_taken};
 use super::{Call, Response, Tool, respond};
-use crate::form;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Answer {
@@ -16,26 +16,19 @@ pub(super) struct Answer {
     /// For each question that the user decided: its `id`, and their words or an option's letter.
     /// `accept_risk` if they choose to leave it unverified.
     #[serde(default)]
-    #[schemars(schema_with = "answers")]
+    #[schemars(with = "Vec<AnswerItem>")]
     answers: Value,
     /// True only if the user said to take the recommendations for the other questions.
     #[serde(default)]
     accept_rest: bool,
 }
 
-fn answers(_: &mut SchemaGenerator) -> Schema {
-    json_schema!({
-        "type": "array",
-        "items": {
-            "type": "object",
-            "properties": {
-                "id": {"type": "integer"},
-                "answer": {"type": "string"},
-                "accept_risk": {"type": "boolean"},
-            },
-            "required": ["id", "answer"],
-        },
-    })
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only a schema: the engine reads the value, and forgives more")]
+struct AnswerItem {
+    id: u32,
+    answer: String,
+    accept_risk: Option<bool>,
 }
 
 impl Tool for Answer {
@@ -49,9 +42,9 @@ impl Tool for Answer {
         let run = self.run_id.parse()?;
         let answers = answers_from_json(self.answers, Via::Relayed)?;
         if answers.is_empty() && !self.accept_rest {
-            return form::ask_user(call, &run).await;
+            return ask_user(call, &run).await;
         }
         let outcome = call.descartes.answer(&run, answers, self.accept_rest, &call.caller).await?;
-        respond(call.untold.add_to(outcome.to_json(), &run))
+        respond(with_not_taken(outcome.to_json(), &call.forms.take_untold(&run)))
     }
 }

@@ -1,11 +1,14 @@
 //! The tools. Each is a module with a type that implements [`Tool`], and a line in [`TOOLS`].
 
 mod answer;
+mod arguments;
+mod ask_user;
 mod audit;
 mod check;
 mod doubt;
 mod ground;
 mod report;
+mod schema;
 mod step;
 mod verdict;
 
@@ -23,10 +26,9 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::form::{OpenForms, Untold};
+use crate::form::Forms;
 use crate::notifier::SessionLog;
 use crate::refusal::Refusal;
-use crate::{arguments, schema};
 
 static TOOLS: &[Entry] = &[
     Entry::of::<doubt::Doubt>(),
@@ -46,12 +48,11 @@ pub(crate) struct Call<'a> {
     pub(crate) request: &'a RequestContext<RoleServer>,
     /// What the user entered, when the client repeats a call that returned a form.
     pub(crate) input_responses: Option<&'a InputResponses>,
-    pub(crate) forms: &'a OpenForms,
-    pub(crate) untold: &'a Untold,
+    pub(crate) forms: &'a Forms,
     pub(crate) log: &'a SessionLog,
 }
 
-pub(crate) type Response = Result<CallToolResponse, Refusal>;
+type Response = Result<CallToolResponse, Refusal>;
 
 /// A tool, as the type of its arguments. The model reads each field's doc comment, in the schema
 /// and again as the remedy for a bad value.
@@ -65,7 +66,7 @@ trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
 }
 
 /// A result that carries `json` as text and as structured content.
-pub(crate) fn respond(json: Value) -> Response {
+fn respond(json: Value) -> Response {
     Ok(CallToolResult::structured(json).into())
 }
 

@@ -25,20 +25,17 @@ impl Tool for Report {
 
     async fn call(self, call: &Call<'_>) -> Response {
         let (descartes, run) = (call.descartes, self.run_id.parse()?);
-        if let Some(file) = self.file {
-            if self.doubt.is_some() {
-                return Err(Refusal::of_field("file", "cannot go with `doubt`: ask for one"));
+        let not_with_doubt =
+            |field| Refusal::of_field(field, "cannot go with `doubt`: ask for one");
+        respond(match (self.doubt, self.file, self.plan_page) {
+            (None, None, None) => descartes.report(&run).await?.to_json(),
+            (None, None, Some(page)) => descartes.inspect(&run).await?.plan_page_json(page)?,
+            (None, Some(file), page) => {
+                descartes.inspect(&run).await?.file_page_json(&file, page.unwrap_or(1))?
             }
-            let page = self.plan_page.unwrap_or(1);
-            return respond(descartes.inspect(&run).await?.file_page_json(&file, page)?);
-        }
-        respond(match (self.doubt, self.plan_page) {
-            (None, None) => descartes.report(&run).await?.to_json(),
-            (Some(id), None) => descartes.inspect(&run).await?.doubt_json(DoubtId(id))?,
-            (None, Some(page)) => descartes.inspect(&run).await?.plan_page_json(page)?,
-            (Some(_), Some(_)) => {
-                return Err(Refusal::of_field("plan_page", "cannot go with `doubt`: ask for one"));
-            }
+            (Some(id), None, None) => descartes.inspect(&run).await?.doubt_json(DoubtId(id))?,
+            (Some(_), Some(_), _) => return Err(not_with_doubt("file")),
+            (Some(_), None, Some(_)) => return Err(not_with_doubt("plan_page")),
         })
     }
 }

@@ -1,7 +1,8 @@
 //! `step`: takes a run further.
 
 use descartes_engine::{NamedContext, TaskReply};
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use rmcp::model::JsonObject;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -13,33 +14,26 @@ pub(super) struct Step {
     run_id: String,
     /// One for each task in `next.tasks`: its `id`, and the object that it asks for.
     #[serde(default)]
-    #[schemars(schema_with = "replies")]
+    #[schemars(with = "Vec<ReplyItem>")]
     replies: Value,
     /// Evidence to add, such as an RFC; cite it as `context:NAME`.
     #[serde(default)]
-    #[schemars(schema_with = "context")]
+    #[schemars(with = "Vec<ContextItem>")]
     context: Value,
 }
 
-fn replies(_: &mut SchemaGenerator) -> Schema {
-    json_schema!({
-        "type": "array",
-        "items": {
-            "type": "object",
-            "properties": {"task": {"type": "integer"}, "reply": {"type": "object"}},
-            "required": ["task", "reply"],
-        },
-    })
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only a schema: the engine reads the value, and forgives more")]
+struct ReplyItem {
+    task: u32,
+    reply: JsonObject,
 }
 
-fn context(_: &mut SchemaGenerator) -> Schema {
-    json_schema!({
-        "type": "array",
-        "items": {
-            "type": "object",
-            "properties": {"name": {"type": "string"}, "text": {"type": "string"}},
-        },
-    })
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only a schema: the engine reads the value, and forgives more")]
+struct ContextItem {
+    name: Option<String>,
+    text: Option<String>,
 }
 
 impl Tool for Step {

@@ -1,7 +1,8 @@
 //! `verdict`: whether to go ahead.
 
 use descartes_engine::Outcome;
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use rmcp::model::JsonObject;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -13,13 +14,8 @@ pub(super) struct Verdict {
     /// The id that `doubt` returned.
     run_id: Option<String>,
     /// A whole finished result, in place of `run_id`.
-    #[serde(default)]
-    #[schemars(schema_with = "object")]
+    #[schemars(with = "Option<JsonObject>")]
     result: Option<Value>,
-}
-
-fn object(_: &mut SchemaGenerator) -> Schema {
-    json_schema!({"type": "object"})
 }
 
 impl Tool for Verdict {

@@ -6,8 +6,10 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::Value;
 
+const NEEDLESS: [&str; 5] = ["title", "format", "default", "minimum", "additionalProperties"];
+
 /// The schema of a tool's arguments. The fields' doc comments become their descriptions.
-pub(crate) fn of<T: JsonSchema>() -> JsonObject {
+pub(super) fn of<T: JsonSchema>() -> JsonObject {
     let settings = SchemaSettings::draft2020_12()
         .with(|settings| {
             settings.inline_subschemas = true;
@@ -20,7 +22,7 @@ pub(crate) fn of<T: JsonSchema>() -> JsonObject {
 
 fn simplify(schema: &mut Schema) {
     let Some(keywords) = schema.as_object_mut() else { return };
-    keywords.retain(|keyword, _| !["title", "format", "default", "minimum"].contains(&&**keyword));
+    keywords.retain(|keyword, _| !NEEDLESS.contains(&&**keyword));
     // An optional field is one that is not required. Some hosts cannot read a list of types.
     if let Some(kind) = keywords.get_mut("type")
         && let Some(first) = kind.get(0)

@@ -5,12 +5,12 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::schema;
 use crate::refusal::Refusal;
-use crate::schema;
 
 /// Reads `given` by `T`'s schema. A value sent as a string is parsed, and a null or a blank string
 /// counts as left out.
-pub(crate) fn read<T: DeserializeOwned + JsonSchema>(given: JsonObject) -> Result<T, Refusal> {
+pub(super) fn read<T: DeserializeOwned + JsonSchema>(given: JsonObject) -> Result<T, Refusal> {
     let schema = Value::Object(schema::of::<T>());
     let fields = &schema["properties"];
     let mut arguments = JsonObject::new();
