@@ -3,6 +3,7 @@
 //! This crate serves the other Descartes crates and changes with them. Embed `descartes-core`.
 
 pub mod files;
+mod hash;
 mod joined;
 mod lines;
 pub mod masks;
@@ -12,6 +13,7 @@ mod reference_kind;
 pub mod references;
 mod wording;
 
+pub use hash::StableHash;
 pub use lines::{Block, BlockKind, Line, blocks, lines, looks_like_plan, without_marker};
 pub use parts::{MOST_PARTS, Part, parts};
 pub use reference_kind::ReferenceKind;

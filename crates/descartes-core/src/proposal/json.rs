@@ -163,17 +163,14 @@ fn respell(value: &Value, shape: Shape) -> Option<Value> {
     match (shape, value) {
         (Shape::Object, Value::String(text)) => embedded(text).filter(Value::is_object),
         (Shape::Objects, Value::String(text)) => embedded(text).filter(Value::is_array),
-        (Shape::Notes, Value::String(text)) => {
+        (Shape::Notes | Shape::Texts, Value::String(text)) => {
             embedded(text).filter(Value::is_array).or_else(|| Some(json!([text])))
         }
         (Shape::Note, Value::String(text)) => Some(json!({"note": text})),
         (Shape::Flag, Value::String(text)) => embedded(text).filter(Value::is_boolean),
         (Shape::Number, Value::String(text)) => text.trim().parse::<u64>().ok().map(Value::from),
         (Shape::Text, Value::Number(number)) => Some(number.to_string().into()),
-        (Shape::Texts, Value::String(text)) => {
-            embedded(text).filter(Value::is_array).or_else(|| Some(vec![value.clone()].into()))
-        }
-        (Shape::Texts, Value::Number(_)) => Some(vec![value.clone()].into()),
+        (Shape::Texts, Value::Number(_)) => Some(json!([value])),
         (Shape::LowerName, Value::String(text)) => Some(name(text).to_lowercase().into()),
         (Shape::UpperName, Value::String(text)) => Some(name(text).to_uppercase().into()),
         _ => None,
