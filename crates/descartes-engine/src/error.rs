@@ -1,6 +1,7 @@
-//! Why a call failed.
+//! Why a call failed, or a name that was given for one does not parse.
 
 use std::fmt;
+use std::str::FromStr;
 
 use descartes_core::BriefError;
 
@@ -70,5 +71,24 @@ impl Error {
 impl From<tokio::task::JoinError> for Error {
     fn from(error: tokio::task::JoinError) -> Self {
         Self::Interrupted(error.to_string())
+    }
+}
+
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let unknown = || Error::invalid("engine", format!("must be {}", Self::choices()));
+        Self::named(text).ok_or_else(unknown)
+    }
+}
+
+impl FromStr for RunId {
+    type Err = Error;
+
+    /// Fails with [`Error::UnknownRun`] on text that cannot be an id.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let text = text.trim();
+        Self::new(text).ok_or_else(|| Error::UnknownRun(text.chars().take(Self::LONGEST).collect()))
     }
 }

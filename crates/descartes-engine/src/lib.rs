@@ -27,31 +27,34 @@
 //! # }
 //! ```
 
-mod approval;
-mod caller;
-mod calls;
-mod context;
-mod descartes;
-mod driver;
-mod engine;
+// Each layer imports only those before it, except that `Error` holds a `RecordError`.
+
+// Values, and the store.
 mod error;
-mod fingerprint;
-mod json;
-mod mask;
-mod outcome;
-mod places;
-mod plan_files;
-mod record;
-mod references;
-mod run;
-mod run_id;
-mod settings;
-mod sources;
 mod store;
-mod task_reply;
+mod types;
+
+// What is configured, and what may be read.
+mod mask;
+mod plan_files;
+mod settings;
 mod workspace;
 
-pub use caller::{Caller, Progress};
+// A run, and what it is given to work with.
+mod record;
+mod run;
+mod services;
+
+// Taking a run further, and judging it.
+mod approval;
+mod driver;
+mod outcome;
+
+// What front ends call, and send.
+mod calls;
+mod json;
+
+pub use calls::Descartes;
 pub use calls::answer_each::NotTaken;
 pub use calls::apply::{CorrectedFile, Corrections};
 pub use calls::audit::{AuditRequest, AuditResult, AuditedLapse, AuditedRun};
@@ -63,18 +66,18 @@ pub use calls::ground::{Fact, GroundResult};
 pub use calls::memory::Memory;
 pub use calls::recheck::Recheck;
 pub use calls::search::SearchResult;
-pub use context::NamedContext;
-pub use descartes::Descartes;
 pub use descartes_repo::{AuditFinding, AuditStatus, LapseCause};
-pub use engine::Engine;
 pub use error::Error;
 pub use json::{RESULT_CHARS, answers_from_json};
 pub use outcome::Outcome;
-pub use plan_files::{FileEdit, PlanFile};
+pub use outcome::files::{FileEdit, PlanFile};
 pub use record::{RECORD_BYTES, Record, RecordError};
 pub use run::State;
-pub use run_id::RunId;
 pub use settings::{Gate, Provider, Settings};
 pub use store::{Forget, RUN_DAYS, Remembered, RunSummary, StoreError, WEB_FINDING_DAYS};
-pub use task_reply::TaskReply;
 pub use tokio_util::sync::CancellationToken;
+pub use types::caller::{Caller, Progress};
+pub use types::context::NamedContext;
+pub use types::engine::Engine;
+pub use types::run_id::RunId;
+pub use types::task_reply::TaskReply;

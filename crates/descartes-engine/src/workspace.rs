@@ -4,9 +4,15 @@ use std::path::{Path, PathBuf};
 
 use descartes_repo::{outermost_project, project_of, worktrees_of};
 
-use crate::caller::Reach;
-use crate::places::{self, usable_root};
+use crate::settings::folders::{expand_home, launch_root, root_around, usable_root};
+use crate::types::caller::Reach;
 use crate::{Error, Settings};
+
+/// The argument that names a plan on disk.
+pub(crate) const PLAN_PATH: &str = "plan_path";
+
+/// Each of the tools that take a plan has its own name for the text.
+pub(crate) const PASS_THE_TEXT: &str = "pass the plan's text as `prompt` (to `check`, as `plan`)";
 
 /// A root, and the folders beside it. All are canonical.
 #[derive(Clone, Debug)]
@@ -27,7 +33,7 @@ impl Workspace {
             None => named.first().cloned(),
             Some(path) if path == Path::new("none") => None,
             Some(path) => {
-                let folder = places::locate(path, settings.root.as_deref(), settings, reach);
+                let folder = locate(path, settings.root.as_deref(), settings, reach);
                 let root = usable_root(&folder, settings.user_home.as_deref())
                     .map_err(|problem| Error::invalid("root", problem))?;
                 confine("root", &root, settings, reach)?;
@@ -58,14 +64,11 @@ impl Workspace {
     /// added folder, and only a worktree takes the project's place.
     pub(crate) fn of_agent(settings: &Settings, folder: Option<&Path>) -> Result<Self, Error> {
         let home = settings.user_home.as_deref();
-        let is_configured = settings.root != places::launch_root(home);
+        let is_configured = settings.root != launch_root(home);
         let usable = |folder: &Path| usable_root(folder, home);
-        let host_project = (settings.host.project.as_deref())
-            .and_then(|folder| usable(project_of(folder)).or_else(|_| usable(folder)).ok());
-        let here = match folder
-            .map(usable)
-            .map(|here| here.or_else(|why| host_project.clone().ok_or(why)))
-        {
+        let host_project = settings.host.project.as_deref().and_then(|it| root_around(it, home));
+        let here = folder.map(|it| usable(it).or_else(|why| host_project.clone().ok_or(why)));
+        let here = match here {
             Some(Ok(here)) if !settings.declines_root => here,
             Some(Err(problem)) if !is_configured => return Err(Error::invalid("root", problem)),
             _ => return Self::required(settings, None, &Reach::Anywhere),
@@ -127,6 +130,20 @@ fn named_folders(settings: &Settings, reach: &Reach) -> Vec<PathBuf> {
     named.filter(|_| !settings.declines_root).collect()
 }
 
+/// An agent's relative paths start at `base`, since it does not know where the server was launched.
+pub(crate) fn locate(
+    path: &Path,
+    base: Option<&Path>,
+    settings: &Settings,
+    reach: &Reach,
+) -> PathBuf {
+    let path = expand_home(path, settings.user_home.as_deref());
+    match (reach, base) {
+        (Reach::Workspace(_), Some(base)) => base.join(path),
+        _ => path,
+    }
+}
+
 /// Refuses a canonical `path` that the caller may not reach.
 pub(crate) fn confine(
     field: &str,
@@ -157,7 +174,7 @@ pub(crate) fn confine(
         None => "is out of reach, because this server has no root".into(),
     };
     let remedy = match field {
-        places::PLAN_PATH => places::PASS_THE_TEXT,
+        PLAN_PATH => PASS_THE_TEXT,
         _ => "start the server with a DESCARTES_ROOT that holds it",
     };
     Err(Error::invalid(field, format!("{} {problem}: {remedy}", path.display())))

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use descartes_core::{Lapse, Receipt};
 
 use crate::Error;
-use crate::driver::Services;
 use crate::record::is_verifiable_in_record;
+use crate::run::RunSources;
 use crate::run::{Kept, View};
-use crate::sources::RunSources;
+use crate::services::Services;
 use crate::store::Store;
 
 impl View {

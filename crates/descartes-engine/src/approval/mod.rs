@@ -9,9 +9,9 @@ use std::path::Path;
 use descartes_core::{Lapse, Report, Verdict};
 
 pub(crate) use self::plan_file::is_approved_text;
-use crate::driver::Services;
 use crate::record::is_verifiable_in_record;
 use crate::run::View;
+use crate::services::Services;
 use crate::store::Store;
 use crate::{Error, RunId};
 

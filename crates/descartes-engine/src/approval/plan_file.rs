@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use descartes_core::{Report, limits, without_marked_block};
 use descartes_plan::files;
 
-use crate::fingerprint::essence;
 use crate::mask::stands_for;
 use crate::plan_files::redo::ending_in;
 use crate::plan_files::{self, PlanPaths};
+use crate::types::fingerprint::essence;
 
 /// Room for the largest plan and its marked block.
 const FILE_BYTES: usize = 2 * limits::PLAN_BYTES;

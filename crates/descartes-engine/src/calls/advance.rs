@@ -2,9 +2,9 @@
 
 use tokio::time::Instant;
 
-use crate::caller::FrontEnd;
 use crate::outcome::Call;
 use crate::run::Run;
+use crate::types::caller::FrontEnd;
 use crate::{Caller, Descartes, Error, Outcome};
 
 impl Descartes {

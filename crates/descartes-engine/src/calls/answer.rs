@@ -2,10 +2,10 @@
 
 use descartes_core::{Decision, DoubtId};
 
-use crate::caller::Reach;
-use crate::driver::Services;
 use crate::outcome::Call;
 use crate::run::{Run, Stored};
+use crate::services::Services;
+use crate::types::caller::Reach;
 use crate::{Caller, Descartes, Error, Outcome, RunId, workspace};
 
 /// An answer goes into the plan and into later prompts.

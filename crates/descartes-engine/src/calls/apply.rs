@@ -8,12 +8,12 @@ use descartes_core::{limits, without_marked_block};
 use descartes_plan::files;
 use descartes_repo::SavedText;
 
-use crate::driver::Services;
-use crate::fingerprint::essence;
 use crate::outcome::Call;
 use crate::plan_files::redo::{self, Edit};
 use crate::plan_files::{self, Staged};
 use crate::run::Run;
+use crate::services::Services;
+use crate::types::fingerprint::essence;
 use crate::{Descartes, Error, Outcome, RunId, State};
 
 /// A run's corrections, worked out for its files as they are now. Nothing is written until

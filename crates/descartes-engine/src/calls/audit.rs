@@ -9,12 +9,12 @@ use serde::Serialize;
 
 use super::records::view_in;
 use crate::approval::is_approved_text;
-use crate::caller::Reach;
-use crate::driver::Services;
 use crate::plan_files::{GivenPlan, ReadPlan, Reader};
 use crate::run::{Run, View};
-use crate::workspace::{Workspace, confine};
-use crate::{Caller, Descartes, Error, Record, RunId, places};
+use crate::services::Services;
+use crate::types::caller::Reach;
+use crate::workspace::{Workspace, confine, locate};
+use crate::{Caller, Descartes, Error, Record, RunId};
 
 /// What to audit. Start from a constructor, and set the rest if need be.
 #[derive(Clone, Debug)]
@@ -192,7 +192,7 @@ fn audit(services: &Services, request: AuditRequest, reach: &Reach) -> Result<Au
 
 /// The run, as if it had been made on `root`. A stored run outranks a file of the same name.
 fn named_run(services: &Services, named: &Path, root: &Path, reach: &Reach) -> Result<View, Error> {
-    let file = places::locate(named, Some(root), &services.settings, reach);
+    let file = locate(named, Some(root), &services.settings, reach);
     if let Ok(id) = named.to_string_lossy().parse() {
         match Run::load(&services.store, &id) {
             Err(Error::UnknownRun(_)) if file.is_file() => {}

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use descartes_core::evidence::{Presence, Reference, RelatedFile, Tally};
-use descartes_core::without_marked_block;
+use descartes_core::evidence::{PlanFilter, Presence, Reference, RelatedFile, Tally};
 use descartes_plan::files;
-use descartes_repo::Examined;
+use descartes_repo::{Examined, Sources};
 
-use crate::caller::Reach;
-use crate::driver::Services;
-use crate::plan_files::{GivenPlan, ReadPlan, Reader};
-use crate::references::ReferenceCheck;
+use crate::plan_files::{GivenPlan, ReadPlan, Reader, checked_text};
+use crate::services::Services;
+use crate::types::caller::Reach;
 use crate::workspace::Workspace;
 use crate::{Caller, Descartes, Error};
 
@@ -126,7 +124,9 @@ fn check(
     let unchecked = |cause: &dyn std::fmt::Display| {
         Error::invalid("root", format!("{} could not be checked: {cause}", root.display()))
     };
-    let examined = ReferenceCheck::of(&plan)?.examine(&sources, with_related);
+    let text = checked_text(&plan)?;
+    let examine = if with_related { Sources::examine } else { Sources::examine_references };
+    let examined = examine(&sources, &text, &PlanFilter::new(&text));
     let Examined { references, related, files, .. } =
         examined.map_err(|cause| unchecked(&cause))?;
     if files.searched == 0 && files.unread > 0 {
@@ -137,7 +137,7 @@ fn check(
     findings.sort_by_key(|finding| (mildness(finding.status), finding.line));
     if paths.is_joined() {
         // The check did not see the marked blocks, and one may end any file.
-        plan = without_marked_block(&plan);
+        plan = text;
         place_in_files(&mut findings, &plan);
     }
 

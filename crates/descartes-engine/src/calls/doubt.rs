@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use descartes_core::{Brief, limits};
 
-use crate::driver::Services;
 use crate::outcome::Call;
 use crate::plan_files::{PlanPaths, Reader};
 use crate::run::{Run, Setup};
+use crate::services::Services;
 use crate::workspace::Workspace;
 use crate::{Caller, Descartes, Engine, Error, Outcome};
 

@@ -7,8 +7,8 @@ use descartes_core::Status;
 use descartes_exa::{Depth, Findings, Question};
 use serde::Serialize;
 
-use crate::caller::FrontEnd;
-use crate::driver::Services;
+use crate::services::Services;
+use crate::types::caller::FrontEnd;
 use crate::{Caller, Descartes, Error};
 
 /// What [`Descartes::ground`] found.

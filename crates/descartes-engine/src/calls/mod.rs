@@ -1,5 +1,5 @@
-//! One module for each call of [`Descartes`](crate::Descartes). None knows the shape or the size of
-//! its result as JSON.
+//! [`Descartes`], and one module for each of its calls. None knows the shape or the size of its
+//! result as JSON.
 
 mod advance;
 mod answer;
@@ -19,3 +19,34 @@ mod runs;
 pub(crate) mod search;
 mod step;
 mod verdict;
+
+use std::sync::Arc;
+
+use crate::Settings;
+use crate::driver::Drives;
+use crate::services::Services;
+
+/// Starts, steps and reports runs. Clones share everything. Its calls need a Tokio runtime.
+#[derive(Clone)]
+pub struct Descartes {
+    services: Arc<Services>,
+    drives: Drives,
+}
+
+impl Descartes {
+    /// Opens and indexes nothing: the store, the repository and connections wait for their first use.
+    pub fn new(settings: Settings) -> Self {
+        Self { services: Arc::new(Services::new(settings)), drives: Drives::default() }
+    }
+
+    /// The settings in use.
+    pub fn settings(&self) -> &Settings {
+        &self.services.settings
+    }
+}
+
+impl std::fmt::Debug for Descartes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Descartes").finish_non_exhaustive()
+    }
+}

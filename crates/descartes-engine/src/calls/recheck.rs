@@ -7,10 +7,10 @@ use descartes_core::{Lapse, Receipt};
 use serde::Serialize;
 
 use super::records::view_in;
-use crate::caller::Reach;
-use crate::driver::Services;
 use crate::record::is_verifiable_in_record;
 use crate::run::{Run, View};
+use crate::services::Services;
+use crate::types::caller::Reach;
 use crate::workspace::Workspace;
 use crate::{Descartes, Error, Record, RunId};
 

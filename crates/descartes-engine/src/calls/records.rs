@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::caller::Reach;
-use crate::driver::Services;
 use crate::outcome::Call;
 use crate::plan_files::PlanPaths;
 use crate::record::is_verifiable_in_record;
 use crate::run::{Kept, Run, Stored, View};
+use crate::services::Services;
+use crate::types::caller::Reach;
 use crate::workspace::Workspace;
 use crate::{Descartes, Error, Outcome, Record, RunId, State};
 

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use crate::approval::Approval;
-use crate::caller::Reach;
-use crate::driver::Services;
 use crate::run::Run;
+use crate::services::Services;
+use crate::types::caller::Reach;
 use crate::workspace::Workspace;
 use crate::{Descartes, Error, RunId, RunSummary};
 

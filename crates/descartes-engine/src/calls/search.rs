@@ -6,7 +6,7 @@ use descartes_core::evidence::{Evidence, Gathered, Passage, PlanFilter, Realm, T
 use descartes_core::limits;
 use descartes_repo::Sources;
 
-use crate::caller::Reach;
+use crate::types::caller::Reach;
 use crate::workspace::Workspace;
 use crate::{Descartes, Error};
 

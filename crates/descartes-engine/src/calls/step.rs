@@ -1,10 +1,10 @@
 //! `step`: takes a run further.
 
-use crate::caller::Reach;
-use crate::driver::Services;
-use crate::mask::masked_reply;
 use crate::outcome::Call;
 use crate::run::{Run, Stored};
+use crate::services::Services;
+use crate::services::masked_reply;
+use crate::types::caller::Reach;
 use crate::{Caller, Descartes, Error, NamedContext, Outcome, RunId, TaskReply, workspace};
 
 impl Descartes {

@@ -7,8 +7,8 @@ use descartes_repo::worktrees_of;
 use serde_json::Value;
 
 use crate::approval::Approval;
-use crate::driver::Services;
 use crate::run::{Run, View};
+use crate::services::Services;
 use crate::{Descartes, Error, Record, RunId};
 
 impl Descartes {

@@ -9,10 +9,10 @@ use descartes_core::{Reply, RequestId};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use super::Services;
 use super::responder::Responder;
 use crate::Error;
 use crate::run::Run;
+use crate::services::Services;
 
 /// How often to look in on a run that another process is driving.
 const POLL: Duration = Duration::from_millis(50);

@@ -4,23 +4,20 @@
 //! ends, and forgets the run, as soon as the program has nothing left to do for it.
 
 mod drive;
-mod models;
 mod progress;
 mod recall;
 mod responder;
-mod sampling;
-mod services;
-mod web;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use self::services::Services;
 use crate::run::Run;
+use crate::services::Services;
 use crate::{Caller, Error, RunId};
 
 /// The runs that this process is driving.
@@ -86,7 +83,7 @@ impl Drives {
         run: &Run,
         caller: &Caller,
     ) -> (Drive, watch::Receiver<Status>) {
-        let mut drives = self.lock();
+        let mut drives = self.0.lock();
         let drive =
             drives.entry(run.id().clone()).or_insert_with(|| self.start(services, run, caller));
         (drive.clone(), drive.status.subscribe())
@@ -105,14 +102,10 @@ impl Drives {
         tokio::spawn(async move {
             // In a task of its own, so that even a panic ends the wait.
             let end = tokio::spawn(work).await.unwrap_or_else(|cause| Err(cause.into()));
-            drives.lock().remove(&id);
+            drives.0.lock().remove(&id);
             status.send_modify(|status| status.end = Some(end));
         });
         drive
-    }
-
-    fn lock(&self) -> MutexGuard<'_, HashMap<RunId, Drive>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use descartes_core::evidence::{Lookup, Query};
 use descartes_core::{Failure, Memo, Reply};
 
-use super::Services;
 use crate::StoreError;
 use crate::run::Run;
+use crate::services::Services;
 use crate::store::Store;
 
 const MOST_DECISIONS: u32 = 200;

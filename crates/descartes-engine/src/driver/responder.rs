@@ -6,12 +6,10 @@ use descartes_backends::{BackendError, Chat, ErrorKind, Meter, Reasoner};
 use descartes_core::evidence::{Lookup, Origin, Query, Realm};
 use descartes_core::{Audience, Failure, Prompt, Reply, Request, Task};
 
-use super::models::Seats;
-use super::{Services, recall};
+use super::recall;
 use crate::Error;
-use crate::mask::masked_reply;
-use crate::run::{Run, Spending};
-use crate::sources::RunSources;
+use crate::run::{Run, RunSources, Spending};
+use crate::services::{Seats, Services, masked_reply};
 
 pub(super) struct Responder {
     services: Arc<Services>,

@@ -2,7 +2,7 @@
 
 use descartes_core::{Report, Stop, Task};
 
-use crate::caller::FrontEnd;
+use crate::types::caller::FrontEnd;
 use crate::{Outcome, RunId, State};
 
 const WAIT: &str =

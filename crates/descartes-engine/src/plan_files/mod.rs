@@ -1,6 +1,6 @@
-//! A plan on disk: finding and reading its files, and giving each back as it was corrected.
+//! A plan on disk: finding and reading its files, and making its edits.
 
-mod corrected;
+mod find;
 mod folder;
 mod read;
 pub(crate) mod redo;
@@ -8,13 +8,13 @@ mod save;
 
 use std::path::{Path, PathBuf};
 
+use descartes_core::{AppliedEdit, Brief, Inquiry, without_marked_block};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::corrected::apply;
-pub use self::corrected::{FileEdit, PlanFile};
 pub(crate) use self::folder::parts_in;
 pub(crate) use self::read::{GivenPlan, ReadPlan, Reader};
 pub(crate) use self::save::Staged;
+use crate::Error;
 
 /// Where a plan was read from, as canonical paths. It is part of the store's format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -43,4 +43,16 @@ impl PlanPaths {
 /// A path as the layouts read it.
 pub(crate) fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Makes an edit again, to the plan as it stood then.
+pub(crate) fn apply(AppliedEdit { find, replace, .. }: &AppliedEdit, plan: &mut String) {
+    redo::make(plan, find, replace, None);
+}
+
+/// What a run would check of `plan`, which leaves out the block that Descartes itself appends. It
+/// refuses the plans that a run would.
+pub(crate) fn checked_text(plan: &str) -> Result<String, Error> {
+    Inquiry::new(Brief::plan(plan))?;
+    Ok(without_marked_block(plan))
 }

@@ -6,10 +6,11 @@ use std::path::{Component, Path, PathBuf};
 use descartes_core::{BriefError, limits, without_marked_block};
 use descartes_plan::files::{self, MOST_FILES};
 
+use super::find::find_plan;
 use super::{PlanPaths, parts_in, slashed};
-use crate::caller::Reach;
 use crate::mask::Mask;
-use crate::places::{self, PLAN_PATH};
+use crate::types::caller::Reach;
+use crate::workspace::PLAN_PATH;
 use crate::{Error, Settings};
 
 /// How many files a warning names.
@@ -63,7 +64,7 @@ impl Reader<'_> {
         }
         let mut found = Found::default();
         for path in named {
-            let (file, canonical) = places::find_plan(self.settings, path, self.root, self.reach)?;
+            let (file, canonical) = find_plan(self.settings, path, self.root, self.reach)?;
             match canonical {
                 Some(folder) if folder.is_dir() => self.add_folder(path, folder, &mut found)?,
                 // A pattern in a shell names these along with the plan.

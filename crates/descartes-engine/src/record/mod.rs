@@ -13,7 +13,7 @@ use serde_json::Value;
 
 pub use self::read::RecordError;
 use crate::RunId;
-use crate::fingerprint::Fingerprint;
+use crate::types::fingerprint::Fingerprint;
 
 /// The format that this release writes. Every earlier one stays readable.
 const FORMAT: u64 = 1;

@@ -8,8 +8,8 @@ use descartes_core::{REPLAY_VERSION, Report};
 
 use super::{Run, unwritable};
 use crate::Error;
-use crate::fingerprint::Fingerprint;
 use crate::store::{Ending, Lessons, NewRun, Progress, says_the_same};
+use crate::types::fingerprint::Fingerprint;
 
 const TITLE_CHARS: usize = 80;
 

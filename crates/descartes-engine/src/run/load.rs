@@ -11,7 +11,7 @@ use super::input::Input;
 use super::{Kept, Run, State, Stored, View, format_1};
 use crate::plan_files::PlanPaths;
 use crate::store::{Header, Store};
-use crate::{Error, RunId, sources};
+use crate::{Error, RunId};
 
 /// Runs of this version were stored with no digests and no snapshot.
 const FIRST_VERSION: u32 = 1;
@@ -43,7 +43,8 @@ impl Run {
         }
         // With its repository gone, a run still opens.
         let repository = self.setup.root.as_deref().and_then(|root| Repository::open(root).ok());
-        Ok(sources::for_plan(repository, store.context(&self.id)?, self.setup.plan_paths.files()))
+        let sources = Sources::new(repository).with_context(store.context(&self.id)?);
+        Ok(sources.without_files(self.setup.plan_paths.files()))
     }
 
     /// `None` if the rules have changed since, or any reply or answer no longer meets its request.

@@ -5,10 +5,13 @@
 //! processes may work on one run, and each reply is applied once.
 
 mod answers;
+mod contexts;
 mod format_1;
 mod header;
 mod input;
 mod load;
+mod masked_edits;
+mod sources;
 mod view;
 
 use std::collections::HashSet;
@@ -19,11 +22,13 @@ use descartes_core::{
 };
 
 pub(crate) use self::answers::NONE_RECORDED;
+use self::contexts::added_contexts;
 use self::input::{Advice, Input};
 pub(crate) use self::input::{Setup, Spending};
+use self::masked_edits::fit_edits;
+pub(crate) use self::sources::RunSources;
 pub use self::view::State;
 pub(crate) use self::view::{Kept, View};
-use crate::mask::fit_edits;
 use crate::store::{Appended, Change, Lessons, Store};
 use crate::{Error, NamedContext, RunId, TaskReply};
 
@@ -340,19 +345,6 @@ impl Draft {
             self.inputs.push(input);
         }
     }
-}
-
-/// The contexts that callers have added to a run, in order, but for the first `skip`.
-pub(crate) fn added_contexts(
-    store: &Store,
-    run: &RunId,
-    skip: usize,
-) -> Result<Vec<NamedContext>, Error> {
-    let context = |entry| match Input::from_entry(entry) {
-        Some(Input::Context { name, text }) => Ok(NamedContext { name, text }),
-        _ => Err(Error::CannotResume(run.clone())),
-    };
-    store.entries_tagged(run, Input::CONTEXT, skip)?.into_iter().map(context).collect()
 }
 
 fn refusal(index: usize, error: &ReplyError) -> Error {

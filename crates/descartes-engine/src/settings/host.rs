@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::folders::{expand_home, usable_root};
 use super::vars::Vars;
-use crate::places::{expand_home, usable_root};
 
 const ADDED: &str = "DESCARTES_ADDED_FOLDERS";
 const LARGEST_SETTINGS_BYTES: usize = 4 << 20;

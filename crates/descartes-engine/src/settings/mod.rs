@@ -1,6 +1,8 @@
 //! Everything that the environment configures.
 
+mod choice;
 mod env_file;
+pub(crate) mod folders;
 mod host;
 mod vars;
 
@@ -14,7 +16,7 @@ use secrecy::SecretString;
 
 use self::host::Host;
 use self::vars::Vars;
-use crate::{Engine, Error, places, store};
+use crate::{Engine, Error, store};
 
 /// With all that a model may then ask for, this fits a context of 16,384 tokens.
 const OLLAMA_CODE_BYTES: usize = 8000;
@@ -119,7 +121,7 @@ impl Settings {
         let mut vars = Vars::new(std::env::vars_os().map(|(name, value)| {
             (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned())
         }));
-        let folders = etcetera::choose_base_strategy().ok();
+        let platform = etcetera::choose_base_strategy().ok();
         if let Some(file) = env_file {
             vars.fill_from(file).map_err(|cause| {
                 let file = file.display();
@@ -128,11 +130,11 @@ impl Settings {
                     format!("cannot read {file} ({cause}): check the path"),
                 )
             })?;
-        } else if let Some(folders) = &folders {
-            vars.fill_from_optional(&folders.config_dir().join("descartes").join(".env"));
+        } else if let Some(platform) = &platform {
+            vars.fill_from_optional(&platform.config_dir().join("descartes").join(".env"));
         }
         let mut settings = Self::resolve(vars);
-        settings.home = settings.home.or_else(|| folders.as_ref().map(store::default_home));
+        settings.home = settings.home.or_else(|| platform.as_ref().map(store::default_home));
         Ok(settings)
     }
 
@@ -156,7 +158,7 @@ impl Settings {
         let declines_root =
             vars.text("DESCARTES_ROOT").is_some_and(|value| value.eq_ignore_ascii_case("none"));
         Self {
-            engine: vars.parse("DESCARTES_ENGINE", &Engine::choices(), |name| name.parse().ok()),
+            engine: vars.parse("DESCARTES_ENGINE", &Engine::choices(), Engine::named),
             max_depth: vars.number("DESCARTES_MAX_DEPTH", 0..=16).unwrap_or(limits::DEPTH),
             doubt_budget: vars
                 .number("DESCARTES_DOUBT_BUDGET", 1..=10_000)
@@ -170,7 +172,7 @@ impl Settings {
             openrouter: vars.provider("OPENROUTER"),
             openrouter_model: vars.text("OPENROUTER_MODEL"),
             anthropic: vars.provider("ANTHROPIC"),
-            claude_program: places::expand_home(Path::new(&program), user_home.as_deref()),
+            claude_program: folders::expand_home(Path::new(&program), user_home.as_deref()),
             exa: vars.provider("EXA"),
             exa_floor: vars.number("DESCARTES_EXA_FLOOR", 0.0..=1.0).unwrap_or(0.45),
             exa_cache_ttl: vars.seconds("DESCARTES_EXA_CACHE_TTL", 0.0, 3600),
@@ -219,12 +221,12 @@ impl Settings {
 
 fn root(vars: &mut Vars, user_home: Option<&Path>) -> Option<PathBuf> {
     const NAME: &str = "DESCARTES_ROOT";
-    match vars.path(NAME).map(|folder| places::usable_root(&folder, user_home)) {
+    match vars.path(NAME).map(|folder| folders::usable_root(&folder, user_home)) {
         Some(Ok(root)) => return Some(root),
         Some(Err(problem)) => vars.warn(format!("{NAME} was not used: {problem}")),
         None => {}
     }
-    places::launch_root(user_home)
+    folders::launch_root(user_home)
 }
 
 fn gate(value: &str) -> Option<Gate> {

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use super::Provider;
 use super::env_file::{self, EnvFile};
+use super::folders::expand_home;
 
 const YEAR_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
 
@@ -74,7 +75,7 @@ impl Vars {
     /// An absolute path. `~` is expanded, since no shell reads an MCP client's configuration.
     pub(super) fn path(&self, name: &str) -> Option<PathBuf> {
         let path = Path::new(self.values.get(name)?);
-        std::path::absolute(crate::places::expand_home(path, self.user_home())).ok()
+        std::path::absolute(expand_home(path, self.user_home())).ok()
     }
 
     pub(super) fn parse<T>(

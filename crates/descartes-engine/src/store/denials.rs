@@ -8,7 +8,7 @@ use rusqlite::TransactionBehavior::Immediate;
 use super::open::{create_private_folder, private_file};
 use super::{DAY, Store, StoreError, root_key};
 use crate::RUN_DAYS;
-use crate::fingerprint::Fingerprint;
+use crate::types::fingerprint::Fingerprint;
 
 /// Beside the database, since it must work when that does not.
 const NOTICE_FILE: &str = "last-gate-notice";

@@ -7,6 +7,7 @@ use rusqlite::TransactionBehavior::Immediate;
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::error::Fault;
+use super::runs::run_id;
 use super::{DAY, Store, StoreError, root_key};
 use crate::RunId;
 
@@ -139,13 +140,13 @@ impl Store {
                  FROM memos WHERE root = ? AND {IS_CURRENT} ORDER BY is_decision DESC, id DESC"
             ))?;
             let rows = query.query_and_then([root_key(root)], |row| {
-                let damaged = || Fault::Damaged("something remembered cannot be read");
                 Ok(Remembered {
-                    memo: memo(row)?.ok_or_else(damaged)?,
+                    memo: memo(row)?
+                        .ok_or(Fault::Damaged("something remembered cannot be read"))?,
                     id: row.get(1)?,
                     learned: row.get(2)?,
                     expires: row.get(3)?,
-                    run_id: row.get::<_, String>(4)?.parse().map_err(|_| damaged())?,
+                    run_id: run_id(row, 4)?,
                 })
             })?;
             rows.collect()

@@ -12,9 +12,9 @@ mod texts;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rusqlite::TransactionBehavior::{self, Deferred, Immediate};
 use rusqlite::{Connection, OptionalExtension};
 
@@ -27,7 +27,7 @@ pub use self::memos::{Forget, Remembered, WEB_FINDING_DAYS};
 pub(crate) use self::memos::{Lessons, says_the_same};
 pub use self::runs::{RUN_DAYS, RunSummary};
 use crate::RunId;
-use crate::fingerprint::Fingerprint;
+use crate::types::fingerprint::Fingerprint;
 
 const FILE: &str = "descartes.db";
 const LOCK_PATIENCE: Duration = Duration::from_secs(20);
@@ -256,7 +256,7 @@ impl Store {
         work: impl FnOnce(&Connection) -> Result<T, Fault>,
     ) -> Result<T, StoreError> {
         let path = self.home()?.join(FILE);
-        let mut slot = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = self.connection.lock();
         // A connection is put back only after a success, so a store that was repaired, replaced or
         // deleted is opened afresh.
         let attempt = || {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::error::Fault;
 use super::{DAY, Store, StoreError, root_key};
 use crate::RunId;
-use crate::fingerprint::Fingerprint;
+use crate::types::fingerprint::Fingerprint;
 
 /// A run that has not changed for this many days is deleted when another starts. What it added to
 /// its repository's memory stays.
@@ -128,10 +128,9 @@ fn summaries(
 }
 
 fn summary(row: &Row) -> Result<RunSummary, Fault> {
-    let run_id = row.get::<_, String>(0)?.parse();
     let proceed: Option<bool> = row.get(5)?;
     Ok(RunSummary {
-        run_id: run_id.map_err(|_| Fault::Damaged("a run has no valid id"))?,
+        run_id: run_id(row, 0)?,
         root: row.get::<_, Option<String>>(1)?.map(Into::into),
         title: row.get(2)?,
         started: row.get(3)?,
@@ -141,4 +140,8 @@ fn summary(row: &Row) -> Result<RunSummary, Fault> {
         stale: false,
         open_doubts: row.get(6)?,
     })
+}
+
+pub(super) fn run_id(row: &Row, column: usize) -> Result<RunId, Fault> {
+    RunId::new(&row.get::<_, String>(column)?).ok_or(Fault::Damaged("a run has no valid id"))
 }

@@ -4,8 +4,8 @@ use descartes_core::evidence::PlanFilter;
 use descartes_repo::Sources;
 
 use super::{Area, Health, SetupCheck, packages, problem};
-use crate::caller::FrontEnd;
-use crate::driver::Services;
+use crate::services::Services;
+use crate::types::caller::FrontEnd;
 use crate::{Caller, Engine, RunId, Settings};
 
 pub(super) fn checks(services: &Services, caller: &Caller) -> Vec<SetupCheck> {

@@ -3,7 +3,7 @@
 use descartes_repo::Uncitable;
 
 use super::{Area, Health, SetupCheck, problem};
-use crate::driver::Services;
+use crate::services::Services;
 
 /// One missed install can put hundreds out of step.
 const MOST_NAMED: usize = 5;

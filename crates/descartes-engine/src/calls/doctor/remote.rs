@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use super::{Area, Health, SetupCheck, problem};
-use crate::driver::Services;
+use crate::services::Services;
 use crate::{Caller, Engine};
 
 /// Asks every model that a run could use without a change of settings.

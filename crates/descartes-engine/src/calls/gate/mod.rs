@@ -14,9 +14,9 @@ use descartes_core::evidence::Presence;
 
 use self::objection::Objection;
 use super::check::references;
-use crate::driver::Services;
-use crate::fingerprint::Fingerprint;
+use crate::services::Services;
 use crate::store::{Denial, Store};
+use crate::types::fingerprint::Fingerprint;
 use crate::workspace::Workspace;
 use crate::{CheckRequest, CheckResult, Descartes, Error, Gate, Settings};
 

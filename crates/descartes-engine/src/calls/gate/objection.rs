@@ -3,10 +3,10 @@
 use descartes_core::evidence::Reference;
 
 use crate::approval::Approval;
-use crate::driver::Services;
-use crate::fingerprint::{Fingerprint, essence};
 use crate::run::Run;
+use crate::services::Services;
 use crate::store::Store;
+use crate::types::fingerprint::{Fingerprint, essence};
 use crate::{CheckResult, Error};
 
 /// Hosts cut long messages, and an agent mends a few faults at a time.

@@ -3,10 +3,10 @@
 use descartes_core::Status;
 use descartes_core::evidence::{Presence, Reference};
 
-use crate::driver::Services;
-use crate::fingerprint::{Fingerprint, essence};
 use crate::run::Run;
+use crate::services::Services;
 use crate::store::Store;
+use crate::types::fingerprint::{Fingerprint, essence};
 use crate::{CheckResult, Error};
 
 /// The missing names, less those that the newest finished run of this plan overturned on grounds

@@ -4,8 +4,8 @@ mod markdown;
 
 use std::path::{Path, PathBuf};
 
-use crate::caller::Reach;
-use crate::driver::Services;
+use crate::services::Services;
+use crate::types::caller::Reach;
 use crate::workspace::Workspace;
 use crate::{Descartes, Error, Forget, Remembered};
 

@@ -1,28 +1,18 @@
-//! Evidence that a caller adds to a run, under a name.
+//! The contexts that callers add to a run, and their limits.
 
 use descartes_core::limits;
 
-use crate::Error;
+use super::input::Input;
 use crate::mask::Mask;
+use crate::store::Store;
+use crate::{Error, NamedContext, RunId};
 
 const MOST_CONTEXTS: usize = 16;
 /// Every call on a run loads all of them.
 const TOTAL_BYTES: usize = limits::CONTEXT_BYTES / 4;
 const NAME_CHARS: usize = 64;
 
-/// A text from outside the repository, such as a saved RFC, which is cited as `context:NAME`.
-#[derive(Clone, PartialEq, Eq)]
-pub struct NamedContext {
-    pub(crate) name: String,
-    pub(crate) text: String,
-}
-
 impl NamedContext {
-    /// A name has up to 64 ASCII letters, digits, `.`, `_` and `-`, and is not a number.
-    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
-    }
-
     /// Checks each context by itself, and masks it.
     pub(crate) fn masked(all: Vec<Self>, mask: &Mask) -> Result<Vec<Self>, Error> {
         let masked = |(index, Self { name, text }): (usize, Self)| {
@@ -47,7 +37,7 @@ impl NamedContext {
     }
 
     /// Those of `offered` that a run with `known` lacks, if it has room for them all.
-    pub(crate) fn new_among(offered: &[Self], mut known: Vec<Self>) -> Result<Vec<Self>, Error> {
+    pub(super) fn new_among(offered: &[Self], mut known: Vec<Self>) -> Result<Vec<Self>, Error> {
         let before = known.len();
         for (index, context) in offered.iter().enumerate() {
             match known.iter().find(|other| other.name == context.name) {
@@ -70,12 +60,17 @@ impl NamedContext {
     }
 }
 
-/// Shows the size of the text only, since it may hold secrets.
-impl std::fmt::Debug for NamedContext {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mut fields = f.debug_struct("NamedContext");
-        fields.field("name", &self.name).field("bytes", &self.text.len()).finish()
-    }
+/// The contexts that callers have added to a run, in order, but for the first `skip`.
+pub(super) fn added_contexts(
+    store: &Store,
+    run: &RunId,
+    skip: usize,
+) -> Result<Vec<NamedContext>, Error> {
+    let context = |entry| match Input::from_entry(entry) {
+        Some(Input::Context { name, text }) => Ok(NamedContext { name, text }),
+        _ => Err(Error::CannotResume(run.clone())),
+    };
+    store.entries_tagged(run, Input::CONTEXT, skip)?.into_iter().map(context).collect()
 }
 
 fn too_large(index: usize) -> Error {

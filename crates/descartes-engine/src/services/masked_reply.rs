@@ -7,7 +7,7 @@ use descartes_core::evidence::source_name;
 use descartes_plan::masks::{MASK, UNMATCHED};
 use serde_json::Value;
 
-use crate::driver::Services;
+use super::Services;
 use crate::run::Setup;
 
 /// Masks inside the strings of a reply's JSON, so that its syntax and escapes survive. It may block.

@@ -6,15 +6,15 @@ use descartes_core::{AppliedEdit, Report, without_marked_block};
 use descartes_plan::files;
 use descartes_plan::masks::MASK;
 
-use crate::fingerprint::essence;
 use crate::plan_files;
+use crate::types::fingerprint::essence;
 
 /// A shorter `find`, or one of a single word, may also occur in a secret.
 const FEWEST_BYTES: usize = 8;
 
 /// Rewrites the edits so that none takes in a mask, and warns of each that has to.
 /// They still make the same plan of `original`.
-pub(crate) fn fit_edits(original: &str, report: &mut Report) {
+pub(super) fn fit_edits(original: &str, report: &mut Report) {
     if !original.contains(MASK) && !report.plan.contains(MASK) {
         return;
     }

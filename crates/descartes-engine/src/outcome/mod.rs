@@ -1,11 +1,13 @@
 //! What a call on a run returns.
 
+pub(crate) mod files;
+
 use descartes_core::{DoubtId, Report, RequestId, Task, Verdict};
 
 use crate::approval::{Approval, Standing};
-use crate::caller::FrontEnd;
-use crate::driver::Services;
 use crate::run::View;
+use crate::services::Services;
+use crate::types::caller::FrontEnd;
 use crate::{Error, RunId, State};
 
 /// The call that an outcome answers, which decides what its JSON carries.

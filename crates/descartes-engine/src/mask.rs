@@ -2,9 +2,6 @@
 //!
 //! It finds none itself: [`KeyMask`] knows the configured keys, and [`mask_secrets`] the rest.
 
-mod edits;
-mod reply;
-
 use descartes_backends::KeyMask;
 use descartes_core::{Failure, Reply};
 use descartes_plan::masks::MASK;
@@ -13,8 +10,6 @@ use secrecy::ExposeSecret;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::edits::fit_edits;
-pub(crate) use self::reply::masked_reply;
 use crate::Settings;
 
 /// How many lines a warning names.

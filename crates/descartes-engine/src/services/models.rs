@@ -1,13 +1,14 @@
 //! The engines' clients.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use descartes_backends::{
     Anthropic, BackendError, ClaudeCli, Fireworks, Http, OpenAiCompatible, OpenRouter, Policy,
     Reasoner,
 };
 use descartes_core::Audience;
+use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
 use super::sampling::Bounded;
@@ -63,7 +64,7 @@ impl Models {
             let turns = Arc::clone(&self.samplings);
             return Ok(vec![Arc::new(Bounded { sampler, turns, deadline: settings.timeout })]);
         }
-        let mut built = self.built.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut built = self.built.lock();
         built.entry(engine).or_insert_with(|| self.build(engine, settings)).clone()
     }
 

@@ -1,18 +1,26 @@
 //! What all runs in a process share.
 
+mod masked_reply;
+mod models;
+mod sampling;
+mod web;
+
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use descartes_repo::{Repository, Sources, UserPaths};
+use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use super::models::Models;
-use super::web::Web;
+pub(crate) use self::masked_reply::masked_reply;
+use self::models::Models;
+pub(crate) use self::models::Seats;
+use self::web::Web;
 use crate::mask::Mask;
-use crate::sources::RunSources;
+use crate::run::RunSources;
 use crate::store::Store;
-use crate::{Error, RunId, Settings, sources};
+use crate::{Error, RunId, Settings};
 
 /// How many repositories keep their index in memory.
 const REPOSITORIES: usize = 4;
@@ -27,7 +35,7 @@ pub(crate) struct Services {
     pub(crate) store: Store,
     pub(crate) web: Web,
     /// A lookup that has started cannot be stopped, so the rest wait here, where they can be.
-    pub(super) lookups: Semaphore,
+    pub(crate) lookups: Semaphore,
     /// Each thread has caches of its own, so a burst of runs must not start one for every job.
     threads: Semaphore,
     /// The most recently used comes first.
@@ -70,7 +78,8 @@ impl Services {
         let repository = root.map(|root| self.repository(root)).transpose()?;
         // A receipt from a folder that has gone fails by itself.
         let added = added.iter().filter_map(|folder| self.open(folder).ok()).collect();
-        Ok(sources::for_plan(repository, context, plan_files).with_added_folders(added))
+        let sources = Sources::new(repository).with_context(context).without_files(plan_files);
+        Ok(sources.with_added_folders(added))
     }
 
     /// As [`sources`](Self::sources), with the contexts that `run` has in `store`.
@@ -88,7 +97,7 @@ impl Services {
 
     /// The repository at `root`, with its index if it was searched lately.
     pub(crate) fn repository(&self, root: &Path) -> Result<Repository, Error> {
-        let mut recent = self.repositories.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut recent = self.repositories.lock();
         let index = recent.iter().position(|(known, _)| known == root);
         let repository = match index.and_then(|index| recent.remove(index)) {
             Some((_, repository)) => repository,

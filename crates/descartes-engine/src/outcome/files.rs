@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use descartes_core::{AppliedEdit, DoubtId, without_marked_block};
+use descartes_core::{DoubtId, without_marked_block};
 use descartes_plan::files;
 use serde::Serialize;
 
-use super::redo;
-use crate::{Error, Outcome};
+use super::Outcome;
+use crate::{Error, plan_files};
 
 /// One file of a plan in several.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,7 +89,7 @@ impl Outcome {
             }
             let (file, find, replace) = (file.to_owned(), find.to_owned(), replace.to_owned());
             placed.push(FileEdit { file, line, find, replace, because: edit.because.clone() });
-            apply(edit, &mut plan);
+            plan_files::apply(edit, &mut plan);
         }
         placed
     }
@@ -98,9 +98,4 @@ impl Outcome {
     pub(crate) fn files(&self) -> Vec<files::File<'_>> {
         if self.run.plan_paths.is_joined() { files::split(&self.report().plan) } else { Vec::new() }
     }
-}
-
-/// Makes an edit again, to the plan as it stood then.
-pub(crate) fn apply(AppliedEdit { find, replace, .. }: &AppliedEdit, plan: &mut String) {
-    redo::make(plan, find, replace, None);
 }

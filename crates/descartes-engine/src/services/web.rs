@@ -40,7 +40,7 @@ impl Web {
     }
 
     /// Adds the web's passages to those that were found on this computer.
-    pub(super) async fn extend(
+    pub(crate) async fn extend(
         &self,
         mut gathered: Gathered,
         topic: &Topic,
@@ -70,7 +70,7 @@ impl Web {
     }
 
     /// A page can be quoted only as far as a search in this process returned it as evidence.
-    pub(super) async fn read(&self, url: &str, mask: &Mask) -> Result<Reply, Failure> {
+    pub(crate) async fn read(&self, url: &str, mask: &Mask) -> Result<Reply, Failure> {
         let text = match self.client() {
             Ok(exa) => exa.quotable(url).await,
             Err(_) => None,

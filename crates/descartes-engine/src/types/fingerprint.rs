@@ -1,6 +1,7 @@
 //! Telling whether two texts are the same plan.
 
 use descartes_core::without_marked_block;
+use descartes_plan::StableHash;
 
 /// A hash that every release computes alike, since the store keeps it. It finds candidates and
 /// proves nothing: whatever grants an approval compares the texts.
@@ -8,10 +9,8 @@ use descartes_core::without_marked_block;
 pub(crate) struct Fingerprint(pub(crate) i64);
 
 impl Fingerprint {
-    /// 64-bit FNV-1a.
     pub(crate) fn of(text: &str) -> Self {
-        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        Self(text.bytes().fold(0xcbf2_9ce4_8422_2325, mix).cast_signed())
+        Self(StableHash::EMPTY.with(text).0.cast_signed())
     }
 
     pub(crate) fn of_plan(plan: &str) -> Self {

@@ -1,23 +1,12 @@
-//! The evidence for a plan.
-
-use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+//! The evidence for a run.
 
 use descartes_core::{Lapse, Report};
-use descartes_repo::{Repository, Sources};
+use descartes_repo::Sources;
+use parking_lot::Mutex;
 
-use crate::run::added_contexts;
+use super::contexts::added_contexts;
 use crate::store::Store;
 use crate::{Error, RunId};
-
-/// A repository and a context, less the plan's own files.
-pub(crate) fn for_plan(
-    repository: Option<Repository>,
-    context: String,
-    plan_files: &[PathBuf],
-) -> Sources {
-    Sources::new(repository).with_context(context).without_files(plan_files)
-}
 
 /// A run's evidence, which any process may add to while the run goes on. Its methods block.
 pub(crate) struct RunSources {
@@ -53,7 +42,7 @@ impl RunSources {
     }
 
     fn later(&self, store: &Store) -> Result<Vec<Sources>, Error> {
-        let mut later = self.later.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut later = self.later.lock();
         if let Some(run) = &self.run {
             for added in added_contexts(store, run, later.len())? {
                 let before = later.last().unwrap_or(&self.first).clone();
