@@ -19,6 +19,8 @@ const UNREVISED: &str = "Do not start on the plan yet: it does not follow what t
     them what `note` says. Passing their answer to `answer` again asks for the edit again.";
 const BLOCKED: &str = "Do not start on the plan yet. Tell the user what `blocking_questions` says. \
     If they decide an `unexamined` doubt, pass their words to `answer`.";
+const CALL_ANSWER: &str = "call `answer` with this `run_id` and `answers`: [{\"id\": the question's \
+    id, \"answer\": their words}]";
 
 /// Who should do `tasks`, and how to hand in the replies.
 pub(super) fn instruction(
@@ -68,11 +70,7 @@ pub(super) fn hint(outcome: &Outcome) -> String {
         State::Finished => vec![next_move(outcome)],
     };
     sentences.extend(outcome.report().coverage.shortfall());
-    if outcome.run.plan_paths.is_joined() && !outcome.report().edits.is_empty() {
-        sentences.push(where_the_files_are(outcome.run_id(), outcome.call.front_end()));
-    } else if outcome.is_compact() {
-        sentences.push(where_the_plan_is(outcome.run_id(), outcome.call.front_end()));
-    }
+    sentences.extend(where_the_plan_is(outcome));
     sentences.join(" ")
 }
 
@@ -84,7 +82,7 @@ fn next_move(outcome: &Outcome) -> String {
     if outcome.standing.is_stale {
         return STALE.into();
     }
-    let ask = ask_user(outcome.run_id(), outcome.call.front_end());
+    let ask = ask_user(outcome);
     match (report.stop, report.questions.is_empty()) {
         (Some(Stop::Failed), true) => FAILED.into(),
         (Some(Stop::Failed), false) => format!("{FAILED} {ask}"),
@@ -105,16 +103,12 @@ fn go_ahead(report: &Report) -> String {
     format!("{plan}{checks}")
 }
 
-fn ask_user(run: &RunId, front_end: Option<FrontEnd>) -> String {
-    let (answer, accept_risk, accept_rest) = match front_end {
-        Some(FrontEnd::CommandLine) => {
-            (format!("run `descartes answer {run} ID=\"their words\" ...`"), "--accept-risk ID", "--accept-rest")
-        }
-        Some(FrontEnd::Mcp) | None => (
-            "call `answer` with this `run_id` and `answers`: [{\"id\": the question's id, \"answer\": their words}]".into(),
-            "accept_risk: true",
-            "accept_rest: true",
-        ),
+fn ask_user(outcome: &Outcome) -> String {
+    let command = format!("run `descartes answer {} ID=\"their words\" ...`", outcome.run_id());
+    let (answer, accept_risk, accept_rest) = if outcome.call.is_command() {
+        (&*command, "--accept-risk ID", "--accept-rest")
+    } else {
+        (CALL_ANSWER, "accept_risk: true", "accept_rest: true")
     };
     format!(
         "Put `questions` to the user, with their options and recommendations, and do not answer \
@@ -124,17 +118,18 @@ fn ask_user(run: &RunId, front_end: Option<FrontEnd>) -> String {
     )
 }
 
-fn where_the_files_are(run: &RunId, front_end: Option<FrontEnd>) -> String {
-    let how = match front_end {
-        Some(FrontEnd::CommandLine) => format!("`descartes report {run} --file NAME`"),
-        Some(FrontEnd::Mcp) | None => "`report` with `file`".into(),
-    };
-    format!("{how} gives each of the plan's `files`, corrected.")
-}
-
-fn where_the_plan_is(run: &RunId, front_end: Option<FrontEnd>) -> String {
-    match front_end {
-        Some(FrontEnd::CommandLine) => format!("`descartes report {run} --plan` gives the plan."),
-        Some(FrontEnd::Mcp) | None => "`report` with `plan_page` 1 gives the plan.".into(),
+/// How to get the corrected plan, if the result does not carry it as the user keeps it.
+fn where_the_plan_is(outcome: &Outcome) -> Option<String> {
+    let (run, is_command) = (outcome.run_id(), outcome.call.is_command());
+    if outcome.run.plan_paths.is_joined() && !outcome.report().edits.is_empty() {
+        let command = format!("`descartes report {run} --file NAME`");
+        let how = if is_command { &command } else { "`report` with `file`" };
+        Some(format!("{how} gives each of the plan's `files`, corrected."))
+    } else if outcome.is_compact() {
+        let command = format!("`descartes report {run} --plan`");
+        let how = if is_command { &command } else { "`report` with `plan_page` 1" };
+        Some(format!("{how} gives the plan."))
+    } else {
+        None
     }
 }

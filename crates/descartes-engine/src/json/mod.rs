@@ -2,29 +2,20 @@
 //!
 //! Nothing here reads a file or decides anything, and no logic imports it.
 
-mod answers;
+mod arguments;
 mod audit;
-mod check;
 mod compact;
-mod context;
 mod cuts;
-mod doctor;
 mod files;
 mod fit;
-mod ground;
 mod guidance;
-mod lenient;
-mod memory;
 mod outcome;
-mod recheck;
-mod replies;
-mod search;
+mod results;
 mod size;
-mod verdict;
 
 use serde_json::{Map, Value};
 
-pub use self::answers::answers_from_json;
+pub use self::arguments::answers_from_json;
 pub use self::size::RESULT_CHARS;
 
 type Object = Map<String, Value>;

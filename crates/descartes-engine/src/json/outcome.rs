@@ -1,17 +1,21 @@
-//! A run's results: the whole, one doubt, and a page of the plan.
+//! A run's results: the whole, its verdict, one doubt, and a page of the plan.
 
-use descartes_core::{DoubtId, Task};
+use descartes_core::{DoubtId, Task, Verdict};
 use serde_json::{Value, json};
 
-use super::{Object, compact, cuts, files, fit, guidance, object, size};
+use super::{Object, RESULT_CHARS, compact, cuts, files, fit, guidance, object, size};
 use crate::outcome::Call;
 use crate::{Error, Outcome, State};
 
 /// What tasks or a page of the plan may fill. The rest holds a report at its smallest.
 const PAYLOAD_CHARS: usize = 32_000;
+/// What the reasons may fill. The rest holds the field names, the note and the count of those left out.
+const REASONS_CHARS: usize = RESULT_CHARS - 400;
+/// So that one long reason does not crowd out the others.
+const LONGEST_REASON: usize = 1000;
 
 impl Outcome {
-    /// The tool's result, within [`RESULT_CHARS`](crate::RESULT_CHARS). A large wave is handed out
+    /// The tool's result, within [`RESULT_CHARS`]. A large wave is handed out
     /// in parts, and a large report sheds detail, which `omitted` lists.
     pub fn to_json(&self) -> Value {
         let tasks = self.tasks();
@@ -30,7 +34,27 @@ impl Outcome {
         self.result(self.tasks()).into()
     }
 
-    /// One doubt in full, within [`RESULT_CHARS`](crate::RESULT_CHARS): its entry's fields, `list`
+    /// `{proceed, blocking_questions}` for any verdict, within [`RESULT_CHARS`].
+    /// If the whole does not fit, long reasons are cut short, and those that still find no room
+    /// become "and N more".
+    pub fn verdict_json(verdict: &Verdict) -> Value {
+        let mut result = json!(verdict);
+        if size::within(&result, RESULT_CHARS).is_some() {
+            return result;
+        }
+        let mut reasons = Vec::from_iter(verdict.blocking_questions.iter().map(|it| json!(it)));
+        for reason in &mut reasons {
+            fit::clip(reason, LONGEST_REASON);
+        }
+        let left_out = reasons.split_off(size::how_many_fit(&reasons, REASONS_CHARS)).len();
+        if left_out > 0 {
+            reasons.push(format!("and {left_out} more").into());
+        }
+        result["blocking_questions"] = reasons.into();
+        result
+    }
+
+    /// One doubt in full, within [`RESULT_CHARS`]: its entry's fields, `list`
     /// (the part of the report that holds it), `follow_ups` (ids), the `edits` that it caused, and
     /// its `question`.
     ///

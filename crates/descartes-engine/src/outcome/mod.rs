@@ -29,6 +29,10 @@ impl Call {
         }
     }
 
+    pub(crate) fn is_command(self) -> bool {
+        self.front_end() == Some(FrontEnd::CommandLine)
+    }
+
     pub(crate) fn front_end(self) -> Option<FrontEnd> {
         match self {
             Self::Doubt(it) | Self::Step(it) | Self::Answer(it) => Some(it),

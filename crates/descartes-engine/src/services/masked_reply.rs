@@ -12,7 +12,7 @@ use crate::run::Setup;
 
 /// Masks inside the strings of a reply's JSON, so that its syntax and escapes survive. It may block.
 pub(crate) fn masked_reply(services: &Services, setup: &Setup, text: &str) -> String {
-    let masker = Masker { services, setup };
+    let mask = &services.mask;
     let end = text.rfind('}').map_or(0, |at| at + 1);
     // The prose before a code fence may have braces of its own.
     let parsed = [Some(0), text.find("```")].into_iter().flatten().find_map(|from| {
@@ -20,63 +20,50 @@ pub(crate) fn masked_reply(services: &Services, setup: &Setup, text: &str) -> St
         Some((start, serde_json::from_str::<Value>(text.get(start..end)?).ok()?))
     });
     // The inquiry will refuse it.
-    let Some((start, mut json)) = parsed else { return services.mask.text(text) };
-    let body = if masker.mask(&mut json) { json.to_string() } else { text[start..end].to_owned() };
-    [services.mask.text(&text[..start]), body, services.mask.text(&text[end..])].concat()
+    let Some((start, mut json)) = parsed else { return mask.text(text) };
+    mask_json(services, setup, &mut json);
+    // Always written anew: the text may repeat a field, whose first value was never looked at.
+    [mask.text(&text[..start]), json.to_string(), mask.text(&text[end..])].concat()
 }
 
-struct Masker<'a> {
-    services: &'a Services,
-    setup: &'a Setup,
-}
-
-impl Masker<'_> {
-    /// Returns whether anything changed.
-    fn mask(&self, json: &mut Value) -> bool {
-        match json {
-            Value::String(text) => self.mask_embedded(text),
-            Value::Array(items) => items.iter_mut().fold(false, |any, it| self.mask(it) | any),
-            Value::Object(fields) => {
-                let source = fields.get("source").and_then(Value::as_str).map(str::to_owned);
-                fields.iter_mut().fold(false, |any, (name, field)| {
-                    any | match (&source, field) {
-                        (Some(source), Value::String(quote)) if name == "quote" => {
-                            self.mask_quote(source, quote)
-                        }
-                        (_, Value::String(text)) if matches!(&**name, "find" | "replace") => {
-                            self.mask_text(text)
-                        }
-                        (_, field) => self.mask(field),
-                    }
-                })
+fn mask_json(services: &Services, setup: &Setup, json: &mut Value) {
+    match json {
+        Value::String(text) => {
+            // Some models send a list of citations as a string of JSON, and it is read as the list.
+            if let Ok(embedded @ (Value::Array(_) | Value::Object(_))) = text.parse() {
+                let mut masked = embedded.clone();
+                mask_json(services, setup, &mut masked);
+                if masked != embedded {
+                    *text = masked.to_string();
+                }
             }
-            _ => false,
+            *text = services.mask.text(text);
         }
-    }
-
-    fn mask_text(&self, text: &mut String) -> bool {
-        let masked = self.services.mask.text(text);
-        std::mem::replace(text, masked) != *text
-    }
-
-    /// Some models send a list of citations as a string of JSON, and it is read as the list.
-    fn mask_embedded(&self, text: &mut String) -> bool {
-        let json = serde_json::from_str::<Value>(text).ok().filter(|json| !json.is_string());
-        let masked = json.and_then(|mut json| self.mask(&mut json).then(|| json.to_string()));
-        let is_changed = masked.map(|masked| *text = masked).is_some();
-        self.mask_text(text) | is_changed
-    }
-
-    fn mask_quote(&self, source: &str, quote: &mut String) -> bool {
-        let masked = self.services.mask.text(quote);
-        if masked == *quote {
-            return false;
+        Value::Array(items) => items.iter_mut().for_each(|item| mask_json(services, setup, item)),
+        Value::Object(fields) => {
+            let source = fields.get("source").and_then(Value::as_str).map(str::to_owned);
+            for (name, field) in fields {
+                match (name.as_str(), &source, field) {
+                    ("quote", Some(source), Value::String(quote)) => {
+                        *quote = masked_quote(services, setup, source, quote);
+                    }
+                    ("find" | "replace", _, Value::String(text)) => {
+                        *text = services.mask.text(text)
+                    }
+                    (_, _, field) => mask_json(services, setup, field),
+                }
+            }
         }
-        let Setup { root, added, plan_paths, .. } = self.setup;
-        let sources =
-            self.services.sources(root.as_deref(), added, String::new(), plan_paths.files());
-        let is_true = sources.is_ok_and(|sources| sources.has_quote(source_name(source), quote));
-        *quote = if is_true { masked } else { masked.replace(MASK, UNMATCHED) };
-        true
+        _ => {}
     }
+}
+
+fn masked_quote(services: &Services, setup: &Setup, source: &str, quote: &str) -> String {
+    let masked = services.mask.text(quote);
+    let is_true = || {
+        let Setup { root, added, plan_paths, .. } = setup;
+        let sources = services.sources(root.as_deref(), added, String::new(), plan_paths.files());
+        sources.is_ok_and(|sources| sources.has_quote(source_name(source), quote))
+    };
+    if masked == quote || is_true() { masked } else { masked.replace(MASK, UNMATCHED) }
 }

@@ -1,6 +1,6 @@
 //! Keys and files that must go nowhere.
 
-use descartes_engine::{Caller, DoubtRequest};
+use descartes_engine::{Caller, Descartes, DoubtRequest};
 use serde_json::json;
 use wiremock::{MockServer, Request, ResponseTemplate};
 
@@ -120,4 +120,13 @@ async fn an_env_file_and_a_link_out_of_the_root_are_never_evidence() {
             [prompts, hits.to_string(), outcome.to_full_json().to_string(), stored(&project)];
         assert!(seen.iter().all(|text| !text.contains("marmalade")), "{source}");
     }
+}
+
+#[tokio::test]
+async fn a_key_in_a_field_that_a_reply_repeats_is_not_stored() {
+    let project = Project::new();
+    let descartes = Descartes::new(project.settings(&[("ANTHROPIC_API_KEY", KEY)]));
+    let reply = format!(r#"{{"notes": ["Use {KEY}."], "notes": [], "doubts": []}}"#);
+    step(&descartes, &begin(&descartes).await, reply.into()).await;
+    assert!(!stored(&project).contains(KEY));
 }
