@@ -55,7 +55,7 @@ mod calls;
 mod json;
 
 pub use calls::Descartes;
-pub use calls::answer_each::NotTaken;
+pub use calls::answer::NotTaken;
 pub use calls::apply::{CorrectedFile, Corrections};
 pub use calls::audit::{AuditRequest, AuditResult, AuditedLapse, AuditedRun};
 pub use calls::check::{CheckRequest, CheckResult};

@@ -3,7 +3,7 @@
 //! It finds none itself: [`KeyMask`] knows the configured keys, and [`mask_secrets`] the rest.
 
 use descartes_backends::KeyMask;
-use descartes_core::{Failure, Reply};
+use descartes_core::Failure;
 use descartes_plan::masks::MASK;
 use descartes_repo::mask_secrets;
 use secrecy::ExposeSecret;
@@ -55,11 +55,6 @@ impl Mask {
             file.unwrap_or("the plan")
         ));
         masked
-    }
-
-    /// The evidence masks secrets itself, but does not know the configured keys.
-    pub(crate) fn evidence(&self, reply: Reply) -> Reply {
-        self.keys_within(reply).unwrap_or_else(Reply::Failed)
     }
 
     /// Masks the configured keys in every string of `value`.

@@ -7,8 +7,7 @@ use descartes_core::{Lapse, Receipt};
 
 use crate::Error;
 use crate::record::is_verifiable_in_record;
-use crate::run::RunSources;
-use crate::run::{Kept, View};
+use crate::run::{Kept, RunSources, View};
 use crate::services::Services;
 use crate::store::Store;
 
@@ -17,16 +16,15 @@ impl View {
     pub(crate) fn sources(
         &self,
         services: &Services,
-        store: &Store,
         moved: &[PathBuf],
     ) -> Result<RunSources, Error> {
         let (root, plan_files) = (self.root.as_deref(), [self.plan_paths.files(), moved].concat());
         match &self.kept {
-            Kept::InStore => services.run_sources(store, Some(&self.id), root, &plan_files),
-            Kept::InRecord { added, .. } => Ok(RunSources::new(
-                None,
-                services.sources(root, added, String::new(), &plan_files)?,
-            )),
+            Kept::InStore => services.run_sources(Some(&self.id), root, &plan_files),
+            Kept::InRecord { added, .. } => {
+                let sources = services.sources(root, added, String::new(), &plan_files)?;
+                Ok(RunSources::new(None, sources))
+            }
         }
     }
 

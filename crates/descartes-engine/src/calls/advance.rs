@@ -22,14 +22,13 @@ impl Descartes {
         deadline: Option<Instant>,
     ) -> Result<Outcome, Error> {
         let mut run = self.drives.follow(&self.services, run, caller, deadline).await?;
-        self.services
-            .blocking(move |services| {
-                run.note_failure_shown(&services.store)?;
-                if call.returns_report(run.is_finished(), run.setup().is_compact) {
-                    run.note_questions_shown(&services.store)?;
-                }
-                Outcome::new(services, call, run.view())
-            })
-            .await
+        self.blocking(move |services| {
+            run.note_failure_shown(&services.store)?;
+            if call.returns_report(run.is_finished(), run.setup().is_compact) {
+                run.note_questions_shown(&services.store)?;
+            }
+            Outcome::new(services, call, run.view())
+        })
+        .await
     }
 }

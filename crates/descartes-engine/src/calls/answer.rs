@@ -1,15 +1,38 @@
 //! `answer`: takes the user's answers to a run's questions.
 
 use descartes_core::{Decision, DoubtId};
+use serde::Serialize;
 
 use crate::outcome::Call;
-use crate::run::{Run, Stored};
+use crate::run::{NONE_RECORDED, Run, Stored};
 use crate::services::Services;
 use crate::types::caller::Reach;
 use crate::{Caller, Descartes, Error, Outcome, RunId, workspace};
 
 /// An answer goes into the plan and into later prompts.
 const ANSWER_BYTES: usize = 16 << 10;
+
+/// Something that the user entered, and that was not recorded.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct NotTaken {
+    /// The doubt that it answers; `None` for a whole form.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<DoubtId>,
+    /// The cause and the remedy.
+    pub why: String,
+}
+
+impl NotTaken {
+    /// The answer to one question, or with no `id` a whole form, that had this problem.
+    pub fn new(id: Option<DoubtId>, problem: &str) -> Self {
+        let why = match id {
+            Some(id) => format!("The answer to question {id} was not taken: {problem}."),
+            None => format!("The form's answers may not have been recorded: {problem}"),
+        };
+        Self { id, why }
+    }
+}
 
 impl Descartes {
     /// Records the user's answers, all or none, and drives the run on as [`step`](Self::step) does:
@@ -31,11 +54,36 @@ impl Descartes {
         let (id, front_end, deadline) = (run_id.clone(), caller.front_end, self.deadline(caller));
         let reach = caller.reach.clone();
         let (run, answered) = self
-            .services
             .blocking(move |services| record(services, &id, answers, accept_rest, &reach))
             .await?;
         let outcome = self.advance(run, Call::Answer(front_end), caller, deadline).await?;
         Ok(Outcome { answered, ..outcome })
+    }
+
+    /// As [`answer`](Self::answer), but an answer that is refused goes to `not_taken`, and the others
+    /// are recorded without it. The outcome is `None` if there were no others.
+    ///
+    /// # Errors
+    /// Any that is not the fault of one answer.
+    pub async fn answer_each(
+        &self,
+        run: &RunId,
+        mut answers: Vec<Decision>,
+        caller: &Caller,
+        not_taken: &mut Vec<NotTaken>,
+    ) -> Result<Option<Outcome>, Error> {
+        while !answers.is_empty() {
+            let error = match self.answer(run, answers.clone(), false, caller).await {
+                Ok(outcome) => return Ok(Some(outcome)),
+                Err(error) => error,
+            };
+            let Error::Invalid { field, problem } = &error else { return Err(error) };
+            let is_refused = |index: &usize| field.starts_with(&format!("answers[{index}]"));
+            let Some(index) = (0..answers.len()).find(is_refused) else { return Err(error) };
+            let problem = problem.trim_end_matches(NONE_RECORDED);
+            not_taken.push(NotTaken::new(Some(answers.remove(index).id), problem));
+        }
+        Ok(None)
     }
 }
 

@@ -128,9 +128,7 @@ fn audit(services: &Services, request: AuditRequest, reach: &Reach) -> Result<Au
     let run = request.run.map(|named| named_run(services, &named, &root, reach)).transpose()?;
     let lapses = run
         .as_ref()
-        .map(|run| {
-            run.lapses_in(&run.sources(services, &services.store, paths.files())?, &services.store)
-        })
+        .map(|run| run.lapses_in(&run.sources(services, paths.files())?, &services.store))
         .transpose()?
         .unwrap_or_default();
     let receipts = run.iter().flat_map(|run| {

@@ -91,34 +91,26 @@ impl Descartes {
         caller: &Caller,
     ) -> Result<CheckResult, Error> {
         let reach = caller.reach.clone();
-        let checked = self.services.blocking(move |services| {
+        let checked = self.blocking(move |services| {
             let workspace =
                 Workspace::required(&services.settings, request.root.as_deref(), &reach)?;
-            check(services, request, workspace, &reach, true)
+            check(services, request.plan, workspace, &reach, true)
         });
         checked.await
     }
 }
 
-/// The check without its related files.
-pub(super) fn references(
+/// The gate has no use for related files, and cannot wait for them.
+pub(super) fn check(
     services: &Services,
-    request: CheckRequest,
-    workspace: Workspace,
-) -> Result<CheckResult, Error> {
-    check(services, request, workspace, &Reach::Anywhere, false)
-}
-
-fn check(
-    services: &Services,
-    request: CheckRequest,
+    plan: GivenPlan,
     Workspace { root, added }: Workspace,
     reach: &Reach,
     with_related: bool,
 ) -> Result<CheckResult, Error> {
     let Services { settings, mask, .. } = services;
     let ReadPlan { text: mut plan, paths, warnings } =
-        Reader { settings, mask, root: Some(&root), reach }.take(request.plan)?;
+        Reader { settings, mask, root: Some(&root), reach }.take(plan)?;
 
     let sources = services.sources(Some(&root), &added, String::new(), paths.files())?;
     let unchecked = |cause: &dyn std::fmt::Display| {

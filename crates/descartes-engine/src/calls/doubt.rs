@@ -67,8 +67,7 @@ impl Descartes {
     /// Bad input, an engine that lacks a setting, a store that cannot be used, or cancellation.
     pub async fn doubt(&self, request: DoubtRequest, caller: &Caller) -> Result<Outcome, Error> {
         let (starter, deadline) = (caller.clone(), self.deadline(caller));
-        let run =
-            self.services.blocking(move |services| start(services, request, &starter)).await?;
+        let run = self.blocking(move |services| start(services, request, &starter)).await?;
         self.advance(run, Call::Doubt(caller.front_end), caller, deadline).await
     }
 }
@@ -107,10 +106,8 @@ fn start(services: &Services, request: DoubtRequest, caller: &Caller) -> Result<
     };
 
     let engine = request.engine.unwrap_or_else(|| Engine::choose(settings, caller));
-    // A run that could never take a step is refused before it is stored.
-    services.models.seats(engine, settings, caller.sampler.clone())?;
     let brief = brief
-        .engine(engine.name(), services.models.audience(engine, settings)?)
+        .engine(engine.name(), services.audience(engine, caller)?)
         .max_passes(request.max_passes)
         .max_depth(settings.max_depth)
         .budget(settings.doubt_budget)

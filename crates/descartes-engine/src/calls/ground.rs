@@ -8,7 +8,6 @@ use descartes_exa::{Depth, Findings, Question};
 use serde::Serialize;
 
 use crate::services::Services;
-use crate::types::caller::FrontEnd;
 use crate::{Caller, Descartes, Error};
 
 /// What [`Descartes::ground`] found.
@@ -129,11 +128,9 @@ impl Descartes {
                 (Arc::clone(services), question.clone(), meter.clone());
             async move { services.web.search(&question, Depth::Deep, &meter).await }
         }));
-        let ended = match caller.front_end {
-            FrontEnd::Mcp => {
-                tokio::time::timeout(self.settings().wait.mul_f32(0.95), search).await.ok()
-            }
-            FrontEnd::CommandLine => Some(search.await),
+        let ended = match self.deadline(caller) {
+            Some(deadline) => tokio::time::timeout_at(deadline, search).await.ok(),
+            None => Some(search.await),
         };
         let result = GroundResult::new(query, meter.take());
         match ended.transpose()? {

@@ -2,8 +2,7 @@
 //! result as JSON.
 
 mod advance;
-mod answer;
-pub(crate) mod answer_each;
+pub(crate) mod answer;
 pub(crate) mod apply;
 pub(crate) mod audit;
 pub(crate) mod check;
@@ -22,9 +21,9 @@ mod verdict;
 
 use std::sync::Arc;
 
-use crate::Settings;
 use crate::driver::Drives;
 use crate::services::Services;
+use crate::{Error, Settings};
 
 /// Starts, steps and reports runs. Clones share everything. Its calls need a Tokio runtime.
 #[derive(Clone)]
@@ -42,6 +41,14 @@ impl Descartes {
     /// The settings in use.
     pub fn settings(&self) -> &Settings {
         &self.services.settings
+    }
+
+    /// Runs `work` where it may block.
+    async fn blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Services) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        self.services.blocking(work).await
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::records::view_in;
 use crate::record::is_verifiable_in_record;
-use crate::run::{Run, View};
+use crate::run::View;
 use crate::services::Services;
 use crate::types::caller::Reach;
 use crate::workspace::Workspace;
@@ -51,12 +51,11 @@ impl Descartes {
         root: Option<&Path>,
     ) -> Result<Recheck, Error> {
         let (run_id, root) = (run_id.cloned(), root.map(Path::to_path_buf));
-        self.services
-            .blocking(move |services| {
-                let id = run_id.map_or_else(|| latest(services, root.as_deref()), Ok)?;
-                recheck(services, Run::load(&services.store, &id)?.into_view())
-            })
-            .await
+        self.blocking(move |services| {
+            let id = run_id.map_or_else(|| latest(services, root.as_deref()), Ok)?;
+            recheck(services, View::load(&services.store, &id)?)
+        })
+        .await
     }
 
     /// The same for a record, in `root`. It needs no store.
@@ -69,29 +68,24 @@ impl Descartes {
         root: Option<&Path>,
     ) -> Result<Recheck, Error> {
         let root = root.map(Path::to_path_buf);
-        self.services
-            .blocking(move |services| {
-                recheck(services, view_in(services, record, root.as_deref())?)
-            })
-            .await
+        self.blocking(move |services| {
+            recheck(services, view_in(services, record, root.as_deref())?)
+        })
+        .await
     }
 }
 
 fn latest(services: &Services, root: Option<&Path>) -> Result<RunId, Error> {
     let root = Workspace::of_call(&services.settings, root, &Reach::Anywhere)?.map(|it| it.root);
     let newest = services.store.runs_on(root.as_deref())?.into_iter().next();
-    newest.map(|run| run.run_id).ok_or_else(|| {
-        Error::invalid(
-            "run_id",
-            "this repository has no run yet: name one, or start one with `doubt`",
-        )
-    })
+    let problem = "this repository has no run yet: name one, or start one with `doubt`";
+    newest.map(|run| run.run_id).ok_or_else(|| Error::invalid("run_id", problem))
 }
 
 fn recheck(services: &Services, run: View) -> Result<Recheck, Error> {
     let (checked, passed_over): (Vec<_>, Vec<_>) =
         run.report.receipts().partition(|receipt| rests_on_files(receipt, &run));
-    let sources = run.sources(services, &services.store, &[])?;
+    let sources = run.sources(services, &[])?;
     Ok(Recheck {
         checked: checked.len(),
         passed_over: passed_over.len(),

@@ -1,7 +1,7 @@
 //! `report`: reads a run.
 
 use crate::outcome::Call;
-use crate::run::{Run, Stored};
+use crate::run::{Run, Stored, View};
 use crate::{Descartes, Error, Outcome, RunId};
 
 impl Descartes {
@@ -12,17 +12,16 @@ impl Descartes {
     /// An unknown run, or a store that cannot be used.
     pub async fn report(&self, run_id: &RunId) -> Result<Outcome, Error> {
         let id = run_id.clone();
-        self.services
-            .blocking(move |services| {
-                let store = &services.store;
-                let mut stored = Run::load(store, &id)?;
-                if let Stored::Live(run) = &mut stored {
-                    // A store that is full can still be read. Advice not noted is never accepted.
-                    let _ = run.note_questions_shown(store);
-                }
-                Outcome::new(services, Call::Report, stored.into_view())
-            })
-            .await
+        self.blocking(move |services| {
+            let store = &services.store;
+            let mut stored = Run::load(store, &id)?;
+            if let Stored::Live(run) = &mut stored {
+                // A store that is full can still be read. Advice not noted is never accepted.
+                let _ = run.note_questions_shown(store);
+            }
+            Outcome::new(services, Call::Report, stored.into_view())
+        })
+        .await
     }
 
     /// As [`report`](Self::report), for a caller that will not show the questions, such as one that
@@ -32,11 +31,10 @@ impl Descartes {
     /// As for `report`.
     pub async fn inspect(&self, run_id: &RunId) -> Result<Outcome, Error> {
         let id = run_id.clone();
-        self.services
-            .blocking(move |services| {
-                let run = Run::load(&services.store, &id)?.into_view();
-                Outcome::new(services, Call::Report, run)
-            })
-            .await
+        self.blocking(move |services| {
+            let run = View::load(&services.store, &id)?;
+            Outcome::new(services, Call::Report, run)
+        })
+        .await
     }
 }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::approval::Approval;
-use crate::run::Run;
+use crate::approval::Standing;
+use crate::run::View;
 use crate::services::Services;
 use crate::types::caller::Reach;
 use crate::workspace::Workspace;
@@ -16,14 +16,13 @@ impl Descartes {
     /// A root that is no project's folder, or a store that cannot be used.
     pub async fn runs(&self, root: Option<&Path>) -> Result<Vec<RunSummary>, Error> {
         let root = root.map(Path::to_path_buf);
-        self.services
-            .blocking(move |services| {
-                let root =
-                    Workspace::of_call(&services.settings, root.as_deref(), &Reach::Anywhere)?
-                        .map(|it| it.root);
-                Ok(as_of_today(services, services.store.runs_on(root.as_deref())?))
-            })
-            .await
+        self.blocking(move |services| {
+            let workspace =
+                Workspace::of_call(&services.settings, root.as_deref(), &Reach::Anywhere)?;
+            let runs = services.store.runs_on(workspace.map(|it| it.root).as_deref())?;
+            Ok(as_of_today(services, runs))
+        })
+        .await
     }
 
     /// The runs on every repository, newest first.
@@ -31,9 +30,7 @@ impl Descartes {
     /// # Errors
     /// A store that cannot be used.
     pub async fn all_runs(&self) -> Result<Vec<RunSummary>, Error> {
-        self.services
-            .blocking(|services| Ok(as_of_today(services, services.store.all_runs()?)))
-            .await
+        self.blocking(|services| Ok(as_of_today(services, services.store.all_runs()?))).await
     }
 
     /// Deletes runs, all or none, with their contexts. What they added to memory stays.
@@ -42,21 +39,19 @@ impl Descartes {
     /// An unknown run, or a store that cannot be used.
     pub async fn delete_runs(&self, runs: &[RunId]) -> Result<(), Error> {
         let runs = runs.to_vec();
-        self.services
-            .blocking(move |services| match services.store.delete_runs(&runs)? {
-                Some(unknown) => Err(Error::UnknownRun(unknown.to_string())),
-                None => Ok(()),
-            })
-            .await
+        self.blocking(move |services| match services.store.delete_runs(&runs)? {
+            Some(unknown) => Err(Error::UnknownRun(unknown.to_string())),
+            None => Ok(()),
+        })
+        .await
     }
 }
 
 /// The store knows only how each run ended.
 fn as_of_today(services: &Services, mut runs: Vec<RunSummary>) -> Vec<RunSummary> {
-    let store = &services.store;
     for summary in runs.iter_mut().filter(|summary| summary.proceed) {
-        let standing = Run::load(store, &summary.run_id)
-            .and_then(|run| Approval::of_run(&run.into_view()).standing(services, store));
+        let run = View::load(&services.store, &summary.run_id);
+        let standing = run.and_then(|run| Standing::of_run(services, &run));
         // A run that cannot be read approves nothing, but is listed so that it can be deleted.
         (summary.proceed, summary.stale) =
             standing.map_or((false, false), |it| (it.verdict.proceed, it.is_stale));

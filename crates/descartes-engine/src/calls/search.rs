@@ -35,10 +35,8 @@ impl Descartes {
         limit: usize,
     ) -> Result<SearchResult, Error> {
         if query.trim().is_empty() {
-            return Err(Error::invalid(
-                "query",
-                "is empty: pass a question, or a name to look for",
-            ));
+            let problem = "is empty: pass a question, or a name to look for";
+            return Err(Error::invalid("query", problem));
         }
         if query.len() > limits::PLAN_BYTES {
             return Err(Error::invalid("query", "is over the limit of 1 MiB: shorten it"));
@@ -47,18 +45,17 @@ impl Descartes {
             return Err(Error::invalid("limit", "must be at least 1"));
         }
         let (topic, root) = (Topic::new(Realm::Code, query, limit), root.map(Path::to_path_buf));
-        self.services
-            .blocking(move |services| {
-                let settings = &services.settings;
-                let root = Workspace::required(settings, root.as_deref(), &Reach::Anywhere)?.root;
-                let sources = Sources::new(Some(services.repository(&root)?));
-                let found = sources.gather(&topic, &PlanFilter::default());
-                let Gathered { passages, searched, mut warnings, .. } = found
-                    .and_then(|found| services.mask.keys_within(found))
-                    .map_err(|cause| Error::invalid("root", cause))?;
-                warnings.extend(settings.warnings.iter().cloned());
-                Ok(SearchResult { hits: passages, searched, warnings })
-            })
-            .await
+        self.blocking(move |services| {
+            let settings = &services.settings;
+            let root = Workspace::required(settings, root.as_deref(), &Reach::Anywhere)?.root;
+            let sources = Sources::new(Some(services.repository(&root)?));
+            let found = sources.gather(&topic, &PlanFilter::default());
+            let Gathered { passages, searched, mut warnings, .. } = found
+                .and_then(|found| services.mask.keys_within(found))
+                .map_err(|cause| Error::invalid("root", cause))?;
+            warnings.extend(settings.warnings.iter().cloned());
+            Ok(SearchResult { hits: passages, searched, warnings })
+        })
+        .await
     }
 }

@@ -39,16 +39,13 @@ impl Descartes {
         let (id, call) = (run_id.clone(), Call::Step(front_end));
         let reach = caller.reach.clone();
         let taken = replies.iter().map(|reply| reply.task).collect();
-        match self
-            .services
-            .blocking(move |services| resume(services, &id, replies, context, &reach))
-            .await?
+        match self.blocking(move |services| resume(services, &id, replies, context, &reach)).await?
         {
             Stored::Live(run) => {
                 Ok(Outcome { taken, ..self.advance(*run, call, caller, deadline).await? })
             }
             Stored::Archived(run) => {
-                self.services.blocking(move |services| Outcome::new(services, call, *run)).await
+                self.blocking(move |services| Outcome::new(services, call, *run)).await
             }
         }
     }

@@ -6,8 +6,8 @@ use descartes_core::{Report, Verdict};
 use descartes_repo::worktrees_of;
 use serde_json::Value;
 
-use crate::approval::Approval;
-use crate::run::{Run, View};
+use crate::approval::Standing;
+use crate::run::View;
 use crate::services::Services;
 use crate::{Descartes, Error, Record, RunId};
 
@@ -35,31 +35,30 @@ impl Descartes {
         if Record::is_claimed_by(&result) {
             return Ok(self.open_record(result.try_into()?, None).await?.verdict());
         }
-        self.services
-            .blocking(move |services| match named_run(services, &result)? {
-                Some(run) => of_stored_run(services, &run),
-                None => of_outside_result(services, &result),
-            })
-            .await
+        self.blocking(move |services| verdict_on(services, &result)).await
     }
+}
+
+fn verdict_on(services: &Services, result: &Value) -> Result<Verdict, Error> {
+    let here = services.settings.root.as_deref();
+    let from_elsewhere = |report: &Report, run: Option<&RunId>| {
+        Ok(Standing::from_elsewhere(services, report, run, here)?.verdict)
+    };
+    let Some(run) = named_run(services, result)? else {
+        return Report::from_result(result).map_or_else(Ok, |report| from_elsewhere(&report, None));
+    };
+    let verdict = Standing::of_run(services, &run)?.verdict;
+    if verdict.proceed && here.is_some_and(|here| !was_made_in(&run, here)) {
+        return from_elsewhere(&run.report, Some(&run.id));
+    }
+    Ok(verdict)
 }
 
 fn named_run(services: &Services, result: &Value) -> Result<Option<View>, Error> {
     let Some(Ok(id)) = result["run_id"].as_str().map(str::parse) else { return Ok(None) };
-    match Run::load(&services.store, &id) {
+    match View::load(&services.store, &id) {
         Err(Error::UnknownRun(_)) => Ok(None),
-        stored => Ok(Some(stored?.into_view())),
-    }
-}
-
-fn of_stored_run(services: &Services, run: &View) -> Result<Verdict, Error> {
-    let verdict = Approval::of_run(run).standing(services, &services.store)?.verdict;
-    match services.settings.root.as_deref() {
-        Some(here) if verdict.proceed && !was_made_in(run, here) => {
-            let approval = Approval::from_elsewhere(&run.report, Some(&run.id), Some(here));
-            Ok(approval.standing(services, &services.store)?.verdict)
-        }
-        _ => Ok(verdict),
+        run => run.map(Some),
     }
 }
 
@@ -68,13 +67,4 @@ fn was_made_in(run: &View, here: &Path) -> bool {
     run.root.as_deref().is_some_and(|root| {
         overlaps(root, here) || worktrees_of(here).iter().any(|copy| overlaps(root, copy))
     })
-}
-
-fn of_outside_result(services: &Services, result: &Value) -> Result<Verdict, Error> {
-    let report = match Report::from_result(result) {
-        Ok(report) => report,
-        Err(refusal) => return Ok(refusal),
-    };
-    let approval = Approval::from_elsewhere(&report, None, services.settings.root.as_deref());
-    Ok(approval.standing(services, &services.store)?.verdict)
 }

@@ -45,7 +45,8 @@ pub(super) async fn drive(
         }
     };
 
-    let responder = Arc::new(Responder::new(&services, &run, sampler).await?);
+    let (shared, start) = (Arc::clone(&services), run.clone());
+    let responder = Arc::new(services.blocking(|_| Responder::new(shared, start, sampler)).await?);
     let mut in_flight = JoinSet::new();
     let mut sent = HashSet::new();
     loop {

@@ -8,43 +8,32 @@ use descartes_core::{Audience, Failure, Prompt, Reply, Request, Task};
 
 use super::recall;
 use crate::Error;
-use crate::run::{Run, RunSources, Spending};
+use crate::run::{Run, RunSources, Setup, Spending};
 use crate::services::{Seats, Services, masked_reply};
 
 pub(super) struct Responder {
     services: Arc<Services>,
     /// The run as its drive began.
-    run: Arc<Run>,
+    run: Run,
     seats: Seats,
-    sources: Arc<RunSources>,
+    sources: RunSources,
     meter: Meter,
 }
 
 impl Responder {
-    pub(super) async fn new(
-        services: &Arc<Services>,
-        run: &Run,
+    /// It blocks.
+    pub(super) fn new(
+        services: Arc<Services>,
+        run: Run,
         sampler: Option<Arc<dyn Reasoner>>,
     ) -> Result<Self, Error> {
-        let seats = services.models.seats(run.setup().engine, &services.settings, sampler)?;
-        let run = Arc::new(run.clone());
-        let sources = services.blocking({
-            let run = Arc::clone(&run);
-            move |services| {
-                let (root, files) = (run.setup().root.as_deref(), run.setup().plan_paths.files());
-                services.run_sources(&services.store, Some(run.id()), root, files)
-            }
-        });
-        Ok(Self {
-            run,
-            seats,
-            sources: Arc::new(sources.await?),
-            meter: Meter::default(),
-            services: Arc::clone(services),
-        })
+        let Setup { engine, root, plan_paths, .. } = run.setup();
+        let seats = services.seats(*engine, sampler)?;
+        let sources = services.run_sources(Some(run.id()), root.as_deref(), plan_paths.files())?;
+        Ok(Self { services, run, seats, sources, meter: Meter::default() })
     }
 
-    pub(super) async fn answer(&self, request: Request) -> Reply {
+    pub(super) async fn answer(self: &Arc<Self>, request: Request) -> Reply {
         let reply = match request {
             Request::Model(task) => self.ask(&task).await.map(Reply::Model),
             Request::Evidence(lookup) => self.look_up(lookup).await,
@@ -63,7 +52,7 @@ impl Responder {
         metered.into()
     }
 
-    async fn look_up(&self, lookup: Lookup) -> Result<Reply, Failure> {
+    async fn look_up(self: &Arc<Self>, lookup: Lookup) -> Result<Reply, Failure> {
         let Services { web, mask, .. } = &*self.services;
         match lookup.query() {
             Query::Read(source) if Origin::of(source) == Origin::Web => {
@@ -81,20 +70,22 @@ impl Responder {
         }
     }
 
-    async fn look_up_locally(&self, lookup: Lookup) -> Result<Reply, Failure> {
+    async fn look_up_locally(self: &Arc<Self>, lookup: Lookup) -> Result<Reply, Failure> {
         let _turn = self.services.lookups.acquire().await;
-        let (run, sources) = (Arc::clone(&self.run), Arc::clone(&self.sources));
+        let this = Arc::clone(self);
         let answer = move |services: &Services| {
-            let sources = sources.latest(&services.store)?;
-            let remembered = recall::answer(services, &run, &lookup);
-            Ok(services.mask.evidence(remembered.unwrap_or_else(|| lookup.answer_from(&sources))))
+            let sources = this.sources.latest(&services.store)?;
+            let remembered = recall::answer(services, &this.run, &lookup);
+            let reply = remembered.unwrap_or_else(|| lookup.answer_from(&sources));
+            // The evidence masks secrets itself, but does not know the configured keys.
+            Ok(services.mask.keys_within(reply).unwrap_or_else(Reply::Failed))
         };
         self.services.blocking(answer).await.map_err(Failure::new)
     }
 
     /// A reply of the wrong shape is asked for once more, with the error. A request that is too long
     /// for the model is sent again with less code.
-    async fn ask(&self, task: &Task) -> Result<String, Failure> {
+    async fn ask(self: &Arc<Self>, task: &Task) -> Result<String, Failure> {
         let model = self.seats.get(task.seat()).ok_or_else(|| {
             Failure::new("this run began with more models than are configured now")
         })?;
@@ -137,9 +128,9 @@ impl Responder {
         Ok(second)
     }
 
-    async fn masked(&self, reply: String) -> Result<String, Failure> {
-        let run = Arc::clone(&self.run);
-        let mask = move |services: &Services| Ok(masked_reply(services, run.setup(), &reply));
+    async fn masked(self: &Arc<Self>, reply: String) -> Result<String, Failure> {
+        let this = Arc::clone(self);
+        let mask = move |services: &Services| Ok(masked_reply(services, this.run.setup(), &reply));
         self.services.blocking(mask).await.map_err(Failure::new)
     }
 

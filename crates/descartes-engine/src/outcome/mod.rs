@@ -4,7 +4,7 @@ pub(crate) mod files;
 
 use descartes_core::{DoubtId, Report, RequestId, Task, Verdict};
 
-use crate::approval::{Approval, Standing};
+use crate::approval::Standing;
 use crate::run::View;
 use crate::services::Services;
 use crate::types::caller::FrontEnd;
@@ -55,7 +55,7 @@ pub struct Outcome {
 impl Outcome {
     /// It blocks, since an approval is held against today's files.
     pub(crate) fn new(services: &Services, call: Call, run: View) -> Result<Self, Error> {
-        let standing = Approval::of_run(&run).standing(services, &services.store)?;
+        let standing = Standing::of_run(services, &run)?;
         Ok(Self { call, run, standing, answered: Vec::new(), taken: Vec::new() })
     }
 

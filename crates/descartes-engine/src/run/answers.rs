@@ -43,15 +43,9 @@ impl Run {
 
     /// Notes that the run's questions, as they now stand, are being returned to a caller.
     pub(crate) fn note_questions_shown(&mut self, store: &Store) -> Result<(), Error> {
-        if self.advice() == self.advice_shown {
-            return Ok(());
-        }
-        self.commit(store, |draft| {
-            let advice = draft.run.advice();
-            if advice != draft.run.advice_shown {
-                draft.note(Input::AdviceShown(advice));
-            }
-            Ok(())
+        self.note_if_due(store, |run| {
+            let advice = run.advice();
+            (advice != run.advice_shown).then_some(Input::AdviceShown(advice))
         })
     }
 

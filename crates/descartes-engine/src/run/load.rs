@@ -16,6 +16,12 @@ use crate::{Error, RunId};
 /// Runs of this version were stored with no digests and no snapshot.
 const FIRST_VERSION: u32 = 1;
 
+impl View {
+    pub(crate) fn load(store: &Store, id: &RunId) -> Result<Self, Error> {
+        Ok(Run::load(store, id)?.into_view())
+    }
+}
+
 impl Run {
     pub(crate) fn load(store: &Store, id: &RunId) -> Result<Stored, Error> {
         let header = store.header(id)?.ok_or_else(|| Error::UnknownRun(id.to_string()))?;

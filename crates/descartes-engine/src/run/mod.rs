@@ -188,26 +188,30 @@ impl Run {
     }
 
     pub(crate) fn note_failure_shown(&mut self, store: &Store) -> Result<(), Error> {
-        if !self.has_unshown_failure() {
-            return Ok(());
-        }
-        self.commit(store, |draft| {
-            if draft.run.has_unshown_failure() {
-                draft.note(Input::FailureShown);
-            }
-            Ok(())
+        self.note_if_due(store, |run| {
+            let has_failed = run.is_finished() && run.inquiry.report().stop == Some(Stop::Failed);
+            (has_failed && !run.failure_shown).then_some(Input::FailureShown)
         })
     }
 
     /// A run that failed in the background is not tried again until a caller has seen why. An agent
     /// that polls with `step` would otherwise pay for one failure after another, and see none.
     pub(crate) fn retry_shown_failure(&mut self, store: &Store) -> Result<(), Error> {
-        if !self.failure_shown {
+        self.note_if_due(store, |run| run.failure_shown.then_some(Input::Retry))
+    }
+
+    /// Stores the input that is `due`, if one still is once the run has caught up with its log.
+    fn note_if_due(
+        &mut self,
+        store: &Store,
+        due: impl Fn(&Self) -> Option<Input>,
+    ) -> Result<(), Error> {
+        if due(self).is_none() {
             return Ok(());
         }
         self.commit(store, |draft| {
-            if draft.run.failure_shown {
-                draft.note(Input::Retry);
+            if let Some(input) = due(&draft.run) {
+                draft.note(input);
             }
             Ok(())
         })
@@ -309,12 +313,6 @@ impl Run {
 
     fn is_for_agent(&self) -> bool {
         *self.setup.brief.audience() == Audience::Agent
-    }
-
-    fn has_unshown_failure(&self) -> bool {
-        !self.failure_shown
-            && self.inquiry.is_finished()
-            && self.inquiry.report().stop == Some(Stop::Failed)
     }
 }
 

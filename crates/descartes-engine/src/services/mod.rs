@@ -8,6 +8,7 @@ mod web;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use descartes_repo::{Repository, Sources, UserPaths};
 use parking_lot::Mutex;
@@ -31,15 +32,15 @@ const OTHER_THREADS: usize = 4;
 pub(crate) struct Services {
     pub(crate) settings: Settings,
     pub(crate) mask: Mask,
-    pub(crate) models: Models,
     pub(crate) store: Store,
     pub(crate) web: Web,
     /// A lookup that has started cannot be stopped, so the rest wait here, where they can be.
     pub(crate) lookups: Semaphore,
+    models: Models,
     /// Each thread has caches of its own, so a burst of runs must not start one for every job.
     threads: Semaphore,
     /// The most recently used comes first.
-    repositories: Mutex<VecDeque<(PathBuf, Repository)>>,
+    repositories: Arc<Mutex<VecDeque<(PathBuf, Repository)>>>,
 }
 
 impl Services {
@@ -52,8 +53,17 @@ impl Services {
             web: Web::new(&settings),
             lookups: Semaphore::new(lookups),
             threads: Semaphore::new(lookups + OTHER_THREADS),
-            repositories: Mutex::default(),
+            repositories: Arc::default(),
             settings,
+        }
+    }
+
+    /// Services on the same repositories, whose store waits only this long for a lock.
+    pub(crate) fn with_patience(&self, patience: Duration) -> Self {
+        Self {
+            store: Store::new(self.settings.home.clone()).with_patience(patience),
+            repositories: Arc::clone(&self.repositories),
+            ..Self::new(self.settings.clone())
         }
     }
 
@@ -82,14 +92,14 @@ impl Services {
         Ok(sources.with_added_folders(added))
     }
 
-    /// As [`sources`](Self::sources), with the contexts that `run` has in `store`.
+    /// As [`sources`](Self::sources), with the contexts that `run` has in the store.
     pub(crate) fn run_sources(
         &self,
-        store: &Store,
         run: Option<&RunId>,
         root: Option<&Path>,
         plan_files: &[PathBuf],
     ) -> Result<RunSources, Error> {
+        let store = &self.store;
         let context = run.map(|run| store.context(run)).transpose()?.unwrap_or_default();
         let added = run.map(|run| store.added_folders(run)).transpose()?.unwrap_or_default();
         Ok(RunSources::new(run, self.sources(root, &added, context, plan_files)?))

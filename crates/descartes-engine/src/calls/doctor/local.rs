@@ -1,5 +1,6 @@
 //! The checks that send nothing.
 
+use descartes_core::Failure;
 use descartes_core::evidence::PlanFilter;
 use descartes_repo::Sources;
 
@@ -26,7 +27,7 @@ pub(super) fn checks(services: &Services, caller: &Caller) -> Vec<SetupCheck> {
 }
 
 fn engine(front_end: &str, services: &Services, caller: &Caller) -> SetupCheck {
-    let Services { settings, models, .. } = services;
+    let settings = &services.settings;
     let engine = Engine::choose(settings, caller);
     let unnamed = engine.availability(settings, caller).filter(|_| settings.engine.is_none());
     let mut detail =
@@ -34,12 +35,12 @@ fn engine(front_end: &str, services: &Services, caller: &Caller) -> SetupCheck {
 
     // A client says whether it samples only when it connects.
     let may_sample = caller.front_end == FrontEnd::Mcp && caller.sampler.is_none();
-    let health = match models.seats(engine, settings, caller.sampler.clone()) {
+    let health = match services.seats(engine, caller.sampler.clone()) {
         Err(_) if may_sample && engine == Engine::ClaudeSampling => {
             detail.push_str("; the client must declare sampling");
             Health::Ok
         }
-        Err(cause) => problem(services.mask.text(&cause.to_string())),
+        Err(cause) => problem(cause.to_string()),
         Ok(_) if engine == Engine::TemplateFallback => {
             detail.push_str(
                 "; it checks references and asks template questions, and never approves a plan. \
@@ -83,24 +84,21 @@ fn root(services: &Services) -> SetupCheck {
             false => check(misplaced(), "the launch folder is no project's".into()),
         };
     };
-    let repository = services.repository(root).map_err(|cause| cause.to_string());
     // The check of an empty plan lists the files and reads none.
-    let files = repository.and_then(|repository| {
-        let listed = Sources::new(Some(repository)).examine_references("", &PlanFilter::default());
-        listed.map(|it| it.files).map_err(|cause| cause.to_string())
+    let listed = services.repository(root).map_err(Failure::new).and_then(|repository| {
+        Sources::new(Some(repository)).examine_references("", &PlanFilter::default())
     });
-    let root = root.display();
-    match files {
-        Ok(files) if files.gaps().is_some() => check(
+    let files = match listed {
+        Ok(listed) => listed.files,
+        Err(cause) => return check(misplaced(), cause.to_string()),
+    };
+    let (root, count) = (root.display(), files.searched);
+    match files.gaps() {
+        Some(gaps) => check(
             problem("Make them readable, check them out, or ignore them in .gitignore"),
-            format!(
-                "{root} (files: {}; not read: {})",
-                files.searched,
-                files.gaps().unwrap_or_default()
-            ),
+            format!("{root} (files: {count}; not read: {gaps})"),
         ),
-        Ok(files) => check(Health::Ok, format!("{root} (files: {})", files.searched)),
-        Err(cause) => check(misplaced(), cause),
+        None => check(Health::Ok, format!("{root} (files: {count})")),
     }
 }
 

@@ -11,19 +11,19 @@ use crate::{Caller, Engine};
 
 /// Asks every model that a run could use without a change of settings.
 pub(super) async fn models(services: &Services, caller: &Caller) -> Vec<SetupCheck> {
-    let Services { settings, models, .. } = services;
+    let settings = &services.settings;
     let (mut checks, mut members) = (Vec::new(), Vec::new());
     for &engine in Engine::ALL {
         let is_chosen = engine == Engine::choose(settings, caller);
         if !is_chosen && engine.availability(settings, caller).is_none() {
             continue;
         }
-        match models.seats(engine, settings, caller.sampler.clone()) {
+        match services.seats(engine, caller.sampler.clone()) {
             Ok(seats) => members.extend(seats.into_iter().map(|seat| (engine, seat))),
             // The check of the engine has said so.
             Err(_) if is_chosen => {}
             Err(cause) => {
-                let remedy = problem(services.mask.text(&cause.to_string()));
+                let remedy = problem(cause.to_string());
                 checks.push(Area::Model.check(engine.name(), remedy, "cannot be asked"));
             }
         }

@@ -5,7 +5,7 @@
 //! what keeps an agent from going round for ever.
 
 mod objection;
-mod overturned;
+mod runs;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,12 +13,14 @@ use std::time::Duration;
 use descartes_core::evidence::Presence;
 
 use self::objection::Objection;
-use super::check::references;
+use super::check::check;
+use crate::plan_files::GivenPlan;
 use crate::services::Services;
 use crate::store::{Denial, Store};
+use crate::types::caller::Reach;
 use crate::types::fingerprint::Fingerprint;
 use crate::workspace::Workspace;
-use crate::{CheckRequest, CheckResult, Descartes, Error, Gate, Settings};
+use crate::{CheckResult, Descartes, Error, Gate};
 
 const MOST_DENIALS_IN_A_ROW: u32 = 3;
 
@@ -59,15 +61,14 @@ impl Descartes {
         if self.settings().gate == Gate::Off {
             return GateDecision::Silent;
         }
-        let checked = self.check_at_gate(&request).await;
-        let decided = self.services.blocking(move |services| {
-            let store = Store::new(services.settings.home.clone()).with_patience(LOCK_PATIENCE);
-            let decided = checked
+        let decided = self.blocking(move |services| {
+            let services = &services.with_patience(LOCK_PATIENCE);
+            let decided = check_plan(services, &request)
                 .map_err(|cause| could_not_check(&cause))
-                .and_then(|checked| decide(services, &store, &request.session, &checked));
+                .and_then(|checked| decide(services, &request.session, &checked));
             Ok(decided.unwrap_or_else(|notice| {
                 let subject = [&*request.session, &request.plan, &notice].join("\0");
-                if store.is_new_notice(Fingerprint::of(&subject)) {
+                if services.store.is_new_notice(Fingerprint::of(&subject)) {
                     GateDecision::Tell(notice)
                 } else {
                     GateDecision::Silent
@@ -76,65 +77,49 @@ impl Descartes {
         });
         decided.await.unwrap_or_else(|cause| GateDecision::Tell(could_not_check(&cause)))
     }
-
-    async fn check_at_gate(&self, request: &GateRequest) -> Result<CheckResult, Error> {
-        let request = request.clone();
-        let checked = self.services.blocking(move |services| {
-            let mut workspace = workspace(&services.settings, request.folder.as_deref())?;
-            // Naming the file keeps it out of the evidence, but the text is what the user will see.
-            let holds_plan = |file: &PathBuf| {
-                request.plan.trim().is_empty()
-                    || descartes_repo::read_text(file, request.plan.len())
-                        .is_ok_and(|text| text == request.plan)
-            };
-            let check = match request.plan_file.filter(|it| it.is_file() && holds_plan(it)) {
-                Some(file) => CheckRequest::plan_file(file),
-                None => CheckRequest::plan(request.plan),
-            };
-            let checked = references(services, check.clone(), workspace.clone())?;
-            let more = folders_of_run(services, &checked);
-            if more.is_empty() {
-                return Ok(checked);
-            }
-            workspace.added.extend(more);
-            references(services, check, workspace)
-        });
-        checked.await
-    }
 }
 
-fn workspace(settings: &Settings, folder: Option<&Path>) -> Result<Workspace, Error> {
+fn check_plan(services: &Services, request: &GateRequest) -> Result<CheckResult, Error> {
+    let Services { settings, store, .. } = services;
     // Other calls fall back on the launch folder and warn. Nobody would see the gate's warning.
     if let Some(warning) = settings.warnings.iter().find(|it| it.starts_with("DESCARTES_ROOT")) {
         return Err(Error::invalid("root", warning));
     }
-    Workspace::of_agent(settings, folder)
+    let mut workspace = Workspace::of_agent(settings, request.folder.as_deref())?;
+    // A client tells its added folders to the server and not to the hook.
+    for folder in folders_of_newest_run(store, &workspace.root).unwrap_or_default() {
+        if !workspace.added.contains(&folder) {
+            workspace.added.push(folder);
+        }
+    }
+    // Naming the file keeps it out of the evidence, but the text is what the user will see.
+    let holds_plan = |file: &Path| {
+        request.plan.trim().is_empty()
+            || descartes_repo::read_text(file, request.plan.len())
+                .is_ok_and(|text| text == request.plan)
+    };
+    let plan = match &request.plan_file {
+        Some(file) if file.is_file() && holds_plan(file) => GivenPlan::Files(vec![file.clone()]),
+        _ => GivenPlan::Text(request.plan.clone()),
+    };
+    check(services, plan, workspace, &Reach::Anywhere, false)
 }
 
-/// A client tells its added folders to the server and not to the hook, so they are taken from the
-/// newest run on this root, if the plan has missing names.
-fn folders_of_run(services: &Services, checked: &CheckResult) -> Vec<PathBuf> {
-    let store = Store::new(services.settings.home.clone()).with_patience(LOCK_PATIENCE);
-    let folders =
-        || store.added_folders(&store.runs_on(Some(&checked.root)).ok()?.first()?.run_id).ok();
-    (checked.count(Presence::Missing) > 0).then(folders).flatten().unwrap_or_default()
+fn folders_of_newest_run(store: &Store, root: &Path) -> Option<Vec<PathBuf>> {
+    store.added_folders(&store.runs_on(Some(root)).ok()?.first()?.run_id).ok()
 }
 
 /// Fails with the notice that the gate could not do its work.
 fn decide(
     services: &Services,
-    store: &Store,
     session: &str,
     checked: &CheckResult,
 ) -> Result<GateDecision, String> {
-    let objection =
-        match Objection::to_references(&overturned::still_missing(services, store, checked)) {
-            None if services.settings.gate == Gate::Full => {
-                Objection::to_verdict(services, store, checked)
-                    .map_err(|it| could_not_check(&it))?
-            }
-            found => found,
-        };
+    let Services { settings, store, .. } = services;
+    let mut objection = Objection::to_references(&runs::still_missing(services, checked));
+    if objection.is_none() && settings.gate == Gate::Full {
+        objection = Objection::to_verdict(services, checked).map_err(|it| could_not_check(&it))?;
+    }
     let Some(objection) = objection else {
         // A streak that cannot be ended only lets a later plan by sooner.
         let _ = store.end_streak(session);

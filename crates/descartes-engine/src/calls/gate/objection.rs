@@ -2,11 +2,11 @@
 
 use descartes_core::evidence::Reference;
 
-use crate::approval::Approval;
-use crate::run::Run;
+use super::runs::deciding_run;
+use crate::approval::Standing;
+use crate::run::View;
 use crate::services::Services;
-use crate::store::Store;
-use crate::types::fingerprint::{Fingerprint, essence};
+use crate::types::fingerprint::essence;
 use crate::{CheckResult, Error};
 
 /// Hosts cut long messages, and an agent mends a few faults at a time.
@@ -15,6 +15,9 @@ const ITEM_CHARS: usize = 300;
 
 const DOUBT_IT: &str =
     "Call the Descartes tool `doubt` on it with `strict: true`, and go on until `proceed` is true.";
+const LOOK_THEM_UP: &str = "Look each one up and correct it, or say in the plan that it is new. If \
+    one does exist, `doubt` the plan and cite its definition. If it is in an added folder, name its \
+    file by its absolute path.";
 
 pub(super) struct Objection {
     headline: String,
@@ -25,29 +28,19 @@ pub(super) struct Objection {
 
 impl Objection {
     pub(super) fn to_references(missing: &[&Reference]) -> Option<Self> {
-        let items: Vec<_> = missing.iter().copied().map(missing_reference).collect();
-        (!items.is_empty()).then(|| Self {
+        (!missing.is_empty()).then(|| Self {
             headline: "The plan relies on names that are not in the repository:".into(),
-            items,
-            remedy:
-                "Look each one up and correct it, or say in the plan that it is new. If one does \
-                     exist, `doubt` the plan and cite its definition. If it is in an added folder, name its \
-                     file by its absolute path."
-                    .into(),
+            items: missing.iter().copied().map(missing_reference).collect(),
+            remedy: LOOK_THEM_UP.into(),
         })
     }
 
-    /// The newest finished run of this very plan decides, so a later objection outranks an approval.
     pub(super) fn to_verdict(
         services: &Services,
-        store: &Store,
         checked: &CheckResult,
     ) -> Result<Option<Self>, Error> {
         let object = |headline: String, items, remedy| Ok(Some(Self { headline, items, remedy }));
-        let plan = essence(&checked.plan);
-        let mut runs = store.runs_of(Fingerprint::of(&plan))?;
-        runs.retain(|run| run.root.as_ref().is_some_and(|root| root.starts_with(&checked.root)));
-        let Some(run) = runs.iter().find(|run| run.finished).or(runs.first()) else {
+        let Some(run) = deciding_run(services, checked)? else {
             return object("This plan has not been doubted.".into(), Vec::new(), DOUBT_IT.into());
         };
         let id = &run.run_id;
@@ -56,14 +49,14 @@ impl Objection {
             return object(format!("Run {id} on this plan is not finished."), Vec::new(), remedy);
         }
 
-        let run = Run::load(store, id)?.into_view();
-        if essence(&run.report.plan) != plan {
+        let run = View::load(&services.store, id)?;
+        if essence(&run.report.plan) != essence(&checked.plan) {
             let headline =
                 format!("Run {id} corrected this plan, and this is the uncorrected one.");
             let remedy = format!("Take the revised plan from `report` with `run_id` \"{id}\".");
             return object(headline, Vec::new(), remedy);
         }
-        let verdict = Approval::of_run(&run).standing(services, store)?.verdict;
+        let verdict = Standing::of_run(services, &run)?.verdict;
         if verdict.proceed {
             if run.report.coverage.parts == 0 || run.report.receipts().next().is_some() {
                 return Ok(None);
@@ -76,11 +69,8 @@ impl Objection {
              pass their words to `answer`; if it has none, `doubt` the plan again with \
              `strict: true`."
         );
-        object(
-            format!("Run {id} does not let this plan proceed:"),
-            verdict.blocking_questions,
-            remedy,
-        )
+        let headline = format!("Run {id} does not let this plan proceed:");
+        object(headline, verdict.blocking_questions, remedy)
     }
 
     /// Names what the check could not read, ahead of what may be cut.

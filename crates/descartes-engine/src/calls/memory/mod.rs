@@ -43,15 +43,12 @@ impl Descartes {
     /// No repository, or a store that cannot be used.
     pub async fn memory(&self, root: Option<&Path>) -> Result<Memory, Error> {
         let root = root.map(Path::to_path_buf);
-        self.services
-            .blocking(move |services| {
-                let root = repository(services, root.as_deref())?;
-                Ok(Memory {
-                    entries: services.store.remembered(&services.store.memory_of(&root)?)?,
-                    root,
-                })
-            })
-            .await
+        self.blocking(move |services| {
+            let root = repository(services, root.as_deref())?;
+            let entries = services.store.remembered(&services.store.memory_of(&root)?)?;
+            Ok(Memory { root, entries })
+        })
+        .await
     }
 
     /// Forgets some of it, and returns how many entries went. Runs that used them do not change.
@@ -60,26 +57,22 @@ impl Descartes {
     /// As for [`memory`](Self::memory). If any number is unknown, nothing is forgotten.
     pub async fn forget(&self, root: Option<&Path>, what: Forget) -> Result<usize, Error> {
         let root = root.map(Path::to_path_buf);
-        self.services
-            .blocking(move |services| {
-                let root = repository(services, root.as_deref())?;
-                services.store.forget(&services.store.memory_of(&root)?, &what)?.map_err(|id| {
-                    let problem = format!(
-                        "this repository's memory has no entry {id}, so nothing was forgotten: \
+        self.blocking(move |services| {
+            let root = repository(services, root.as_deref())?;
+            services.store.forget(&services.store.memory_of(&root)?, &what)?.map_err(|id| {
+                let problem = format!(
+                    "this repository's memory has no entry {id}, so nothing was forgotten: \
                          `descartes memory` lists the entries"
-                    );
-                    Error::invalid("id", problem)
-                })
+                );
+                Error::invalid("id", problem)
             })
-            .await
+        })
+        .await
     }
 }
 
 fn repository(services: &Services, root: Option<&Path>) -> Result<PathBuf, Error> {
-    let workspace =
-        Workspace::of_call(&services.settings, root, &Reach::Anywhere)?.ok_or_else(|| {
-            let problem = "memory is kept by repository: name one with --root or DESCARTES_ROOT";
-            Error::invalid("root", problem)
-        })?;
-    Ok(workspace.root)
+    let workspace = Workspace::of_call(&services.settings, root, &Reach::Anywhere)?;
+    let problem = "memory is kept by repository: name one with --root or DESCARTES_ROOT";
+    Ok(workspace.ok_or_else(|| Error::invalid("root", problem))?.root)
 }
