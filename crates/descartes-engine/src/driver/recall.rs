@@ -8,7 +8,7 @@ use descartes_core::{Failure, Memo, Reply};
 use crate::StoreError;
 use crate::run::Run;
 use crate::services::Services;
-use crate::store::Store;
+use crate::store::{MemoKind, Store};
 
 const MOST_DECISIONS: u32 = 200;
 /// A refutation that is missed may let a plan by, and a confirmation only costs a judging.
@@ -20,7 +20,7 @@ pub(super) fn answer(services: &Services, run: &Run, lookup: &Lookup) -> Option<
     let (store, root) = (&services.store, run.setup().memory());
     let recalled = match lookup.query() {
         Query::Recall(keys) => root.map(|root| store.recall(root, keys)),
-        Query::Decisions => root.map(|root| store.decisions(root, MOST_DECISIONS)),
+        Query::Decisions => root.map(|root| store.newest(root, MemoKind::Decision, MOST_DECISIONS)),
         Query::Findings(plan) => root.map(|root| findings(store, root, plan)),
         _ => return None,
     };
@@ -31,7 +31,7 @@ pub(super) fn answer(services: &Services, run: &Run, lookup: &Lookup) -> Option<
 }
 
 fn findings(store: &Store, root: &Path, plan: &str) -> Result<Vec<Memo>, StoreError> {
-    let mut memos = store.findings(root, true, MOST_TO_CARRY)?;
-    memos.extend(store.findings(root, false, MOST_CONFIRMATIONS)?);
+    let mut memos = store.newest(root, MemoKind::RefutedOrOpen, MOST_TO_CARRY)?;
+    memos.extend(store.newest(root, MemoKind::Confirmed, MOST_CONFIRMATIONS)?);
     Ok(Memo::bearing_on(plan, &memos))
 }

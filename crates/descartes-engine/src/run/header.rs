@@ -8,7 +8,7 @@ use descartes_core::{REPLAY_VERSION, Report};
 
 use super::{Run, unwritable};
 use crate::Error;
-use crate::store::{Ending, Lessons, NewRun, Progress, says_the_same};
+use crate::store::{Checkpoint, Ending, Lessons, NewRun, says_the_same};
 use crate::types::fingerprint::Fingerprint;
 
 const TITLE_CHARS: usize = 80;
@@ -22,16 +22,16 @@ impl Run {
             title: title(text),
             plan: Fingerprint::of_plan(text),
             context,
-            progress: self.progress()?,
+            checkpoint: self.checkpoint()?,
         })
     }
 
-    pub(super) fn progress(&self) -> Result<Progress, Error> {
+    pub(super) fn checkpoint(&self) -> Result<Checkpoint, Error> {
         let taken = self.inquiry.snapshot();
         let snapshot = serde_json::to_string(&taken).map_err(unwritable)?;
         let report = self.is_finished().then(|| self.completed(taken.into_report()));
         let ending = report.as_ref().map(ending).transpose()?;
-        Ok(Progress { replay_version: REPLAY_VERSION, snapshot, ending })
+        Ok(Checkpoint { replay_version: REPLAY_VERSION, snapshot, ending })
     }
 
     /// Only what is new is learned. So going on with an old run neither brings back what the user

@@ -43,6 +43,12 @@ pub enum Forget {
     Everything,
 }
 
+pub(crate) enum MemoKind {
+    Decision,
+    RefutedOrOpen,
+    Confirmed,
+}
+
 /// What one change to a run does to its repository's memory.
 #[derive(Default)]
 pub(crate) struct Lessons {
@@ -104,30 +110,24 @@ impl Store {
         })
     }
 
-    /// Newest first.
-    pub(crate) fn decisions(&self, root: &Path, most: u32) -> Result<Vec<Memo>, StoreError> {
-        self.read(|db| {
-            let mut query = db.prepare_cached(
-                "SELECT json FROM memos WHERE root = ? AND is_decision = 1 ORDER BY id DESC LIMIT ?",
-            )?;
-            let rows = query.query_map((root_key(root), most), memo)?;
-            Ok(rows.filter_map(Result::transpose).collect::<Result<_, _>>()?)
-        })
-    }
-
-    /// The newest refutations and open claims, or else the newest confirmations.
-    pub(crate) fn findings(
+    /// The `most` that were learned last, of one kind.
+    pub(crate) fn newest(
         &self,
         root: &Path,
-        may_carry: bool,
+        kind: MemoKind,
         most: u32,
     ) -> Result<Vec<Memo>, StoreError> {
+        let is_of_kind = match kind {
+            MemoKind::Decision => "is_decision = 1",
+            MemoKind::RefutedOrOpen => "is_decision = 0 AND may_carry = 1",
+            MemoKind::Confirmed => "is_decision = 0 AND may_carry = 0",
+        };
         self.read(|db| {
             let mut query = db.prepare_cached(&format!(
-                "SELECT json FROM memos WHERE root = ? AND is_decision = 0 AND may_carry = ?
-                 AND {IS_CURRENT} ORDER BY id DESC LIMIT ?"
+                "SELECT json FROM memos WHERE root = ? AND {is_of_kind} AND {IS_CURRENT}
+                 ORDER BY id DESC LIMIT ?"
             ))?;
-            let rows = query.query_map((root_key(root), may_carry, most), memo)?;
+            let rows = query.query_map((root_key(root), most), memo)?;
             Ok(rows.filter_map(Result::transpose).collect::<Result<_, _>>()?)
         })
     }
