@@ -11,6 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Settings;
+use crate::types::words::first_few;
 
 /// How many lines a warning names.
 const MOST_NAMED: usize = 10;
@@ -43,11 +44,7 @@ impl Mask {
         let place = match &lines[..] {
             [] => return masked,
             [line] => format!("line {line}"),
-            _ if lines.len() <= MOST_NAMED => format!("lines {}", lines.join(", ")),
-            _ => {
-                let more = lines.len() - MOST_NAMED;
-                format!("lines {} and {more} more", lines[..MOST_NAMED].join(", "))
-            }
+            _ => format!("lines {}", first_few(lines.into_iter(), MOST_NAMED)),
         };
         warnings.push(format!(
             "a secret was masked on {place} of {}: results have `{MASK}` there, so make any edits \

@@ -152,21 +152,8 @@ pub(crate) fn confine(
     reach: &Reach,
 ) -> Result<(), Error> {
     let named = named_folders(settings, reach);
-    let holds = |folder: &PathBuf| path.starts_with(folder);
-    // The path's own checkout is asked too, since git may list only one of two from the other's side.
-    let is_in_worktree = || {
-        let top = project_of(path.parent().filter(|_| path.is_file()).unwrap_or(path));
-        let mut inside = worktrees_of(top).into_iter().flat_map(|copy| {
-            Vec::from_iter(
-                named.iter().filter_map(|it| it.strip_prefix(&copy).ok()).map(|it| top.join(it)),
-            )
-        });
-        let is_checkout = top.join(".git").exists();
-        is_checkout
-            && (inside.any(|it| holds(&it))
-                || named.iter().any(|it| worktrees_of(it).iter().any(holds)))
-    };
-    if matches!(reach, Reach::Anywhere) || named.iter().any(holds) || is_in_worktree() {
+    let is_named = named.iter().any(|folder| path.starts_with(folder));
+    if matches!(reach, Reach::Anywhere) || is_named || is_in_worktree(path, &named) {
         return Ok(());
     }
     let problem = match named.first() {
@@ -178,4 +165,17 @@ pub(crate) fn confine(
         _ => "start the server with a DESCARTES_ROOT that holds it",
     };
     Err(Error::invalid(field, format!("{} {problem}: {remedy}", path.display())))
+}
+
+/// Whether `path` is in one of the `named` folders, as another checkout of its repository has it.
+fn is_in_worktree(path: &Path, named: &[PathBuf]) -> bool {
+    let top = project_of(path.parent().filter(|_| path.is_file()).unwrap_or(path));
+    let is_named_in = |copy: &PathBuf| {
+        let mut inside = named.iter().filter_map(|folder| folder.strip_prefix(copy).ok());
+        inside.any(|folder| path.starts_with(top.join(folder)))
+    };
+    // Both sides are asked, since git may list only one of two checkouts from the other's.
+    top.join(".git").exists()
+        && (worktrees_of(top).iter().any(is_named_in)
+            || named.iter().flat_map(|it| worktrees_of(it)).any(|copy| path.starts_with(copy)))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use descartes_core::{Brief, limits};
 
 use crate::outcome::Call;
-use crate::plan_files::{PlanPaths, Reader};
+use crate::plan_files::{GivenPlan, Reader};
 use crate::run::{Run, Setup};
 use crate::services::Services;
 use crate::workspace::Workspace;
@@ -88,22 +88,15 @@ fn start(services: &Services, request: DoubtRequest, caller: &Caller) -> Result<
     }
 
     let named: Vec<_> = request.plan_path.into_iter().chain(request.plan_paths).collect();
-    let mut plan_paths = PlanPaths::default();
-    let brief = if !named.is_empty() {
-        if !request.prompt.trim().is_empty() {
-            warnings.push("`prompt` was not used, because `plan_path` names the plan".into());
-        }
-        let plan = Reader { settings, mask, root: root.as_deref(), reach }.read(&named)?;
-        warnings.extend(plan.warnings);
-        plan_paths = plan.paths;
-        Brief::plan(plan.text)
-    } else if request.prompt.len() > limits::PLAN_BYTES {
-        return Err(descartes_core::BriefError::TooLarge(request.prompt.len()).into());
-    } else if request.is_plan {
-        Brief::plan(mask.plan(&request.prompt, None, &mut warnings))
-    } else {
-        Brief::prompt(mask.plan(&request.prompt, None, &mut warnings))
-    };
+    let is_plan = request.is_plan || !named.is_empty();
+    if !named.is_empty() && !request.prompt.trim().is_empty() {
+        warnings.push("`prompt` was not used, because `plan_path` names the plan".into());
+    }
+    let given =
+        if named.is_empty() { GivenPlan::Text(request.prompt) } else { GivenPlan::Files(named) };
+    let plan = Reader { settings, mask, root: root.as_deref(), reach }.take(given)?;
+    warnings.extend(plan.warnings);
+    let brief = if is_plan { Brief::plan(plan.text) } else { Brief::prompt(plan.text) };
 
     let engine = request.engine.unwrap_or_else(|| Engine::choose(settings, caller));
     let brief = brief
@@ -117,7 +110,7 @@ fn start(services: &Services, request: DoubtRequest, caller: &Caller) -> Result<
     let repository = root.as_deref().map(|root| services.repository(root)).transpose()?;
     let (commit, is_compact) = (repository.and_then(|it| it.commit()), request.compact);
     let memory = root.as_deref().map(|root| store.memory_of(root)).transpose()?;
-    let added = added.unwrap_or_default();
+    let (added, plan_paths) = (added.unwrap_or_default(), plan.paths);
     let setup =
         Setup { brief, engine, root, added, memory, plan_paths, warnings, commit, is_compact };
     Run::create(store, setup, &mask.text(&request.context))

@@ -10,6 +10,7 @@ use super::find::find_plan;
 use super::{PlanPaths, parts_in, slashed};
 use crate::mask::Mask;
 use crate::types::caller::Reach;
+use crate::types::words::first_few;
 use crate::workspace::PLAN_PATH;
 use crate::{Error, Settings};
 
@@ -31,7 +32,6 @@ pub(crate) enum GivenPlan {
 }
 
 /// A plan as it was on disk.
-#[derive(Default)]
 pub(crate) struct ReadPlan {
     /// With secrets masked.
     pub(crate) text: String,
@@ -58,7 +58,7 @@ impl Reader<'_> {
         }
     }
 
-    pub(crate) fn read(&self, named: &[PathBuf]) -> Result<ReadPlan, Error> {
+    fn read(&self, named: &[PathBuf]) -> Result<ReadPlan, Error> {
         if named.len() > MOST_FILES {
             return Err(too_many(named.len()));
         }
@@ -172,8 +172,11 @@ impl Reader<'_> {
             files::sort(&mut paths, |file| slashed(file));
         }
 
-        let (mut parts, mut warnings) =
-            (Vec::new(), Vec::from_iter(self.left_out_warning(&left_out)));
+        let (mut parts, mut warnings) = (Vec::new(), Vec::new());
+        if !left_out.is_empty() {
+            let names = first_few(left_out.iter().map(|file| self.shown(file)), MOST_NAMED);
+            warnings.push(format!("not read as part of the plan: {names}"));
+        }
         for file in paths {
             let text =
                 self.mask.plan(&text_of(&file, &file)?, Some(&self.shown(&file)), &mut warnings);
@@ -223,16 +226,6 @@ impl Reader<'_> {
             },
         );
         self.mask.text(&slashed(way.as_deref().unwrap_or(file)))
-    }
-
-    fn left_out_warning(&self, files: &[PathBuf]) -> Option<String> {
-        let names: Vec<_> = files.iter().take(MOST_NAMED).map(|file| self.shown(file)).collect();
-        let more = match files.len() - names.len() {
-            0 => String::new(),
-            more => format!(" and {more} more"),
-        };
-        (!names.is_empty())
-            .then(|| format!("not read as part of the plan: {}{more}", names.join(", ")))
     }
 }
 

@@ -124,11 +124,8 @@ impl Settings {
         let platform = etcetera::choose_base_strategy().ok();
         if let Some(file) = env_file {
             vars.fill_from(file).map_err(|cause| {
-                let file = file.display();
-                Error::invalid(
-                    "--env-file",
-                    format!("cannot read {file} ({cause}): check the path"),
-                )
+                let problem = format!("cannot read {} ({cause}): check the path", file.display());
+                Error::invalid("--env-file", problem)
             })?;
         } else if let Some(platform) = &platform {
             vars.fill_from_optional(&platform.config_dir().join("descartes").join(".env"));

@@ -6,3 +6,4 @@ pub(crate) mod engine;
 pub(crate) mod fingerprint;
 pub(crate) mod run_id;
 pub(crate) mod task_reply;
+pub(crate) mod words;

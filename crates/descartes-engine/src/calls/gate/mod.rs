@@ -19,6 +19,7 @@ use crate::services::Services;
 use crate::store::{Denial, Store};
 use crate::types::caller::Reach;
 use crate::types::fingerprint::Fingerprint;
+use crate::types::words::one_line;
 use crate::workspace::Workspace;
 use crate::{CheckResult, Descartes, Error, Gate};
 
@@ -126,7 +127,7 @@ fn decide(
         return match checked.gaps.as_ref().filter(|_| checked.count(Presence::Unsure) > 0) {
             Some(gaps) => Err(format!(
                 "Descartes could not check all of this plan's names, which is no approval. Not read: {}.",
-                objection::one_line(gaps, 600)
+                one_line(gaps, 600)
             )),
             None => Ok(GateDecision::Silent),
         };
@@ -145,6 +146,6 @@ fn decide(
 }
 
 fn could_not_check(cause: &impl std::fmt::Display) -> String {
-    let cause = objection::one_line(&cause.to_string(), 600);
+    let cause = one_line(&cause.to_string(), 600);
     format!("Descartes could not check this plan, which is no approval: {cause}.")
 }

@@ -7,6 +7,7 @@ use crate::approval::Standing;
 use crate::run::View;
 use crate::services::Services;
 use crate::types::fingerprint::essence;
+use crate::types::words::one_line;
 use crate::{CheckResult, Error};
 
 /// Hosts cut long messages, and an agent mends a few faults at a time.
@@ -101,11 +102,4 @@ impl Objection {
 fn missing_reference(Reference { reference, line, why, suggestion, .. }: &Reference) -> String {
     let guess = suggestion.as_ref().map(|name| format!(" Did you mean `{name}`?"));
     format!("line {line}: `{reference}`.{} ({why})", guess.unwrap_or_default())
-}
-
-/// Outside text, cut to `limit` characters, on one line that moves no terminal's cursor.
-pub(super) fn one_line(text: &str, limit: usize) -> String {
-    let mut letters = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
-    let kept: String = letters.by_ref().take(limit).collect();
-    if letters.next().is_some() { kept + "…" } else { kept }
 }
