@@ -22,7 +22,8 @@ pub(crate) struct Mask {
 
 impl Mask {
     pub(crate) fn new(settings: &Settings) -> Self {
-        Self { keys: KeyMask::new(settings.keys().map(ExposeSecret::expose_secret)).writing(MASK) }
+        let keys = settings.providers().into_iter().filter_map(|(_, it)| it.key.as_ref());
+        Self { keys: KeyMask::new(keys.map(ExposeSecret::expose_secret)).writing(MASK) }
     }
 
     pub(crate) fn text(&self, text: &str) -> String {

@@ -71,22 +71,16 @@ fn is_a_version(text: &str, file: Option<usize>, original: &str, report: &Report
 /// Whether `plan` is the corrected plan, however it has been saved, moved or ticked off since.
 pub(crate) fn is_approved_text(plan: &str, report: &Report) -> bool {
     let unnamed = |plan: &str| {
-        wording(plan)
-            .lines()
-            .filter(|line| files::boundary(line).is_none())
-            .collect::<Vec<_>>()
-            .join("\n")
+        let wording = wording(plan);
+        Vec::from_iter(wording.lines().filter(|line| files::boundary(line).is_none())).join("\n")
     };
     stands_for(&unnamed(&report.plan), &unnamed(plan))
 }
 
 /// A plan without what changes as it is saved and worked through.
 fn wording(plan: &str) -> String {
-    essence(&ending_in(plan, Some("\n")))
-        .lines()
-        .map(without_check_box)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let plan = essence(&ending_in(plan, Some("\n")));
+    Vec::from_iter(plan.lines().map(without_check_box)).join("\n")
 }
 
 /// Only a box that opens a step, a heading or a row is one: `rows[x]` is code.

@@ -2,8 +2,7 @@
 
 use crate::outcome::Call;
 use crate::run::{Run, Stored};
-use crate::services::Services;
-use crate::services::masked_reply;
+use crate::services::{Services, masked_reply};
 use crate::types::caller::Reach;
 use crate::{Caller, Descartes, Error, NamedContext, Outcome, RunId, TaskReply, workspace};
 

@@ -60,29 +60,24 @@ pub(super) fn by_cuts(whole: Object, cuts: &[Cut], fits: impl Fn(&Object) -> boo
 /// Drops items from the end of each list in `fields` in turn, until the result fits. `omitted` says
 /// how many went, and the `remedy`.
 pub(super) fn by_shortening(mut result: Object, fields: &[&str], remedy: &str) -> Object {
-    for field in fields {
-        if !size::fits(&result) {
-            shorten(&mut result, field, remedy);
+    let mut omitted = Vec::new();
+    for &field in fields {
+        if size::fits(&result) {
+            break;
         }
+        let mut items = match result.get_mut(field) {
+            Some(Value::Array(items)) if !items.is_empty() => std::mem::take(items),
+            _ => continue,
+        };
+        let note = |count: usize| format!("the last {count} of `{field}`: {remedy}");
+        // The room is measured with the note at its longest.
+        result.insert("omitted".into(), [&omitted[..], &[note(items.len())]].concat().into());
+        let room = size::within(&result, RESULT_CHARS).map_or(0, |used| RESULT_CHARS - used);
+        omitted.push(note(items.split_off(size::how_many_fit(&items, room)).len()));
+        result.insert("omitted".into(), json!(omitted));
+        result.insert(field.into(), items.into());
     }
     result
-}
-
-fn shorten(result: &mut Object, field: &str, remedy: &str) {
-    let mut items = match result.get_mut(field) {
-        Some(Value::Array(items)) if !items.is_empty() => std::mem::take(items),
-        _ => return,
-    };
-    let earlier = result.get("omitted").and_then(Value::as_array).cloned().unwrap_or_default();
-    let omitted = |count: usize| {
-        let note = json!(format!("the last {count} of `{field}`: {remedy}"));
-        Value::from_iter(earlier.iter().cloned().chain([note]))
-    };
-    result.insert("omitted".into(), omitted(items.len()));
-    let room = size::within(result, RESULT_CHARS).map_or(0, |used| RESULT_CHARS - used);
-    let dropped = items.split_off(size::how_many_fit(&items, room));
-    result.insert("omitted".into(), omitted(dropped.len()));
-    result.insert(field.into(), items.into());
 }
 
 fn apply(whole: &Object, cuts: &[&Cut]) -> Object {

@@ -219,12 +219,11 @@ impl Reader<'_> {
 
     /// The way to `file` from the root, so that no more of the user's folders goes to a model.
     fn shown(&self, file: &Path) -> String {
-        let way = self.root.into_iter().flat_map(Path::ancestors).enumerate().find_map(
-            |(steps, above)| {
-                let up: PathBuf = std::iter::repeat_n(Component::ParentDir, steps).collect();
-                Some(up.join(file.strip_prefix(above).ok()?))
-            },
-        );
+        let mut ancestors = self.root.into_iter().flat_map(Path::ancestors).enumerate();
+        let way = ancestors.find_map(|(steps, above)| {
+            let up: PathBuf = std::iter::repeat_n(Component::ParentDir, steps).collect();
+            Some(up.join(file.strip_prefix(above).ok()?))
+        });
         self.mask.text(&slashed(way.as_deref().unwrap_or(file)))
     }
 }

@@ -90,10 +90,8 @@ impl Carrier<'_> {
             if !self.inquiry.pending().first().is_some_and(|request| self.fill_in(request)) {
                 let one_by_one = decisions.chunks(1).filter_map(|decision| {
                     let error = self.inquiry.handle_decisions(decision).err()?;
-                    Some(format!(
-                        "the answer {:?} was not carried over: {error}",
-                        decision[0].answer
-                    ))
+                    let answer = &decision[0].answer;
+                    Some(format!("the answer {answer:?} was not carried over: {error}"))
                 });
                 return one_by_one.collect();
             }

@@ -31,10 +31,8 @@ impl Run {
         {
             let log: Vec<_> = store.entries(id, 0)?.into_iter().map(Input::from_entry).collect();
             let today = start.sources_for_format_1(store, &log)?;
-            if let Some(run) = start
-                .replayed(&header, &log, &today)
-                .or_else(|| start.resumed(&header, &log, &today))
-            {
+            let replayed = start.replayed(&header, &log, &today);
+            if let Some(run) = replayed.or_else(|| start.resumed(&header, &log, &today)) {
                 return Ok(Stored::Live(Box::new(run)));
             }
         }

@@ -23,6 +23,8 @@ use crate::run::RunSources;
 use crate::store::Store;
 use crate::{Error, RunId, Settings};
 
+const LOCK_PATIENCE: Duration = Duration::from_secs(20);
+
 /// How many repositories keep their index in memory.
 const REPOSITORIES: usize = 4;
 
@@ -49,7 +51,7 @@ impl Services {
         Self {
             mask: Mask::new(&settings),
             models: Models::new(&settings),
-            store: Store::new(settings.home.clone()),
+            store: Store::new(settings.home.clone(), LOCK_PATIENCE),
             web: Web::new(&settings),
             lookups: Semaphore::new(lookups),
             threads: Semaphore::new(lookups + OTHER_THREADS),
@@ -61,7 +63,7 @@ impl Services {
     /// Services on the same repositories, whose store waits only this long for a lock.
     pub(crate) fn with_patience(&self, patience: Duration) -> Self {
         Self {
-            store: Store::new(self.settings.home.clone()).with_patience(patience),
+            store: Store::new(self.settings.home.clone(), patience),
             repositories: Arc::clone(&self.repositories),
             ..Self::new(self.settings.clone())
         }

@@ -40,22 +40,18 @@ impl Host {
         let own = project.iter().map(|folder| folder.join(".claude"));
         let own = own.flat_map(|it| [it.join("settings.json"), it.join("settings.local.json")]);
         let base = project.clone().or_else(|| env::current_dir().ok()).unwrap_or_default();
-        let folder_at = |value: &Value| {
-            usable_root(&base.join(expand_home(Path::new(value.as_str()?), user_home)), user_home)
-                .ok()
-        };
+        let path_of =
+            |value: &Value| Some(base.join(expand_home(Path::new(value.as_str()?), user_home)));
+        let usable = |folder: &Path| usable_root(folder, user_home).ok();
         for file in config.iter().map(|folder| folder.join("settings.json")).chain(own) {
             let text = descartes_repo::read_text(&file, LARGEST_SETTINGS_BYTES).unwrap_or_default();
             let settings: Value = serde_json::from_str(&text).unwrap_or_default();
-            let plans = settings["plansDirectory"].as_str().map(Path::new);
             // It may not exist until the first plan is written.
-            let plans = plans.map(|folder| base.join(expand_home(folder, user_home)));
-            host.plans
-                .extend(plans.filter(|it| !it.exists() || usable_root(it, user_home).is_ok()));
+            let plans = path_of(&settings["plansDirectory"]);
+            host.plans.extend(plans.filter(|it| !it.exists() || usable(it).is_some()));
             let added = settings["permissions"]["additionalDirectories"].as_array();
-            host.added.extend(
-                added.filter(|_| project.is_some()).into_iter().flatten().filter_map(folder_at),
-            );
+            let added = added.filter(|_| project.is_some()).into_iter().flatten();
+            host.added.extend(added.filter_map(|value| usable(&path_of(value)?)));
         }
         Self { project, ..host }
     }

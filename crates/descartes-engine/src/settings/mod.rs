@@ -199,11 +199,6 @@ impl Settings {
         self.code_bytes.unwrap_or(if is_ollama { OLLAMA_CODE_BYTES } else { limits::CODE_BYTES })
     }
 
-    /// Every configured key.
-    pub(crate) fn keys(&self) -> impl Iterator<Item = &SecretString> {
-        self.providers().into_iter().filter_map(|(_, provider)| provider.key.as_ref())
-    }
-
     /// Every service, by the variable that holds its key.
     pub(crate) fn providers(&self) -> [(&'static str, &Provider); 5] {
         [

@@ -31,7 +31,6 @@ pub use self::runs::{RUN_DAYS, RunSummary};
 use crate::RunId;
 
 const FILE: &str = "descartes.db";
-const LOCK_PATIENCE: Duration = Duration::from_secs(20);
 const DAY: u32 = 24 * 3600;
 
 pub(crate) struct Store {
@@ -41,14 +40,9 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// The file is opened on first use.
-    pub(crate) fn new(home: Option<PathBuf>) -> Self {
-        Self { home, patience: LOCK_PATIENCE, connection: Mutex::new(None) }
-    }
-
-    /// Sets how long a call waits for another process's lock.
-    pub(crate) fn with_patience(self, patience: Duration) -> Self {
-        Self { patience, ..self }
+    /// The file is opened on first use. A call waits `patience` for another process's lock.
+    pub(crate) fn new(home: Option<PathBuf>, patience: Duration) -> Self {
+        Self { home, patience, connection: Mutex::new(None) }
     }
 
     /// `None` while another process drives the run.

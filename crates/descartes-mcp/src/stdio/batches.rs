@@ -7,8 +7,8 @@ use serde_json::Value;
 
 #[derive(Default)]
 pub(super) struct Batch {
-    awaited: HashSet<RequestId>,
-    replies: Vec<Value>,
+    pub(super) awaited: HashSet<RequestId>,
+    pub(super) replies: Vec<Value>,
 }
 
 /// The batches that still lack a reply.
@@ -16,15 +16,6 @@ pub(super) struct Batch {
 pub(super) struct Batches(Vec<Batch>);
 
 impl Batch {
-    /// False if the batch already has a request with this id.
-    pub(super) fn expect(&mut self, id: RequestId) -> bool {
-        self.awaited.insert(id)
-    }
-
-    pub(super) fn add_reply(&mut self, reply: Value) {
-        self.replies.push(reply);
-    }
-
     /// JSON-RPC sends nothing in place of an empty list.
     fn into_replies(self) -> Option<Value> {
         (!self.replies.is_empty()).then(|| self.replies.into())
@@ -41,7 +32,7 @@ impl Batches {
         None
     }
 
-    pub(super) fn await_reply_to(&self, id: &RequestId) -> bool {
+    pub(super) fn is_awaiting(&self, id: &RequestId) -> bool {
         self.0.iter().any(|batch| batch.awaited.contains(id))
     }
 

@@ -78,7 +78,7 @@ impl Stdio {
         for member in members {
             match member.and_then(|message| self.await_reply(*message, &mut batch)) {
                 Ok(message) => self.ready.push_back(message),
-                Err(fault) => batch.add_reply(self.refusal(fault)),
+                Err(fault) => batch.replies.push(self.refusal(fault)),
             }
         }
         self.batches.open(batch)
@@ -95,7 +95,7 @@ impl Stdio {
                 return refuse("`initialize` cannot be part of a batch");
             }
             // The server would answer only one of the two, and the batch would never end.
-            if self.batches.await_reply_to(&request.id) || !batch.expect(request.id.clone()) {
+            if self.batches.is_awaiting(&request.id) || !batch.awaited.insert(request.id.clone()) {
                 return refuse("another request has this id: give each its own");
             }
         }
@@ -144,7 +144,7 @@ impl Transport<RoleServer> for Stdio {
             }
             JsonRpcMessage::Notification(_) => None,
         };
-        let written = match answered.filter(|id| self.batches.await_reply_to(id)) {
+        let written = match answered.filter(|id| self.batches.is_awaiting(id)) {
             Some(id) => {
                 self.batches.settle(id, Some(json!(message))).map(|it| self.output.write(&it))
             }

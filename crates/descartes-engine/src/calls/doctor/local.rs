@@ -107,16 +107,13 @@ fn store(services: &Services) -> SetupCheck {
     // Looking for a run opens the database, and taking its lease writes to the folder.
     let nobody = RunId::random();
     let opened = store.header(&nobody).and_then(|_| store.try_lease(&nobody));
-    let home = settings.home.clone().unwrap_or_default();
-    match opened {
-        Ok(_) if store.is_on_network() => {
-            let note = "a network folder, which is slower and only as safe as its file locks";
-            Area::Store.check("DESCARTES_HOME", Health::Ok, format!("{} ({note})", home.display()))
-        }
-        Ok(_) => Area::Store.check("DESCARTES_HOME", Health::Ok, home.display()),
-        Err(cause) => {
-            let remedy = problem("Set DESCARTES_HOME to a local folder that you can write to");
-            Area::Store.check("DESCARTES_HOME", remedy, cause)
-        }
-    }
+    let home = settings.home.clone().unwrap_or_default().display().to_string();
+    let note = "a network folder, which is slower and only as safe as its file locks";
+    let remedy = "Set DESCARTES_HOME to a local folder that you can write to";
+    let (health, detail) = match opened {
+        Ok(_) if store.is_on_network() => (Health::Ok, format!("{home} ({note})")),
+        Ok(_) => (Health::Ok, home),
+        Err(cause) => (problem(remedy), cause.to_string()),
+    };
+    Area::Store.check("DESCARTES_HOME", health, detail)
 }
