@@ -12,6 +12,7 @@ mod process;
 mod site;
 mod text;
 mod tidy;
+mod trial;
 
 use clap::Parser;
 
@@ -37,6 +38,9 @@ enum Chore {
     Site(site::Args),
     /// Check that the core has no I/O and that the crates stay layered
     Tidy,
+    /// Set real plans out for reviewers, and score them from a judge's labels
+    #[command(subcommand)]
+    Trial(trial::Step),
     #[command(hide = true)]
     Tap(interop::tap::Args),
     #[command(hide = true)]
@@ -52,6 +56,7 @@ fn main() -> anyhow::Result<()> {
         Chore::Package(args) => package::run(&args),
         Chore::Site(args) => site::run(&args),
         Chore::Tidy => tidy::run(),
+        Chore::Trial(step) => trial::run(&step),
         Chore::Tap(args) => interop::tap::run(&args),
         Chore::Cost(args) => bench::growth::cost::run(args),
     }

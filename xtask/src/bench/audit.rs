@@ -1,17 +1,17 @@
 //! The audit, on real plans and their real builds.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::plans::{Case, Checkout, is_source};
 use super::table::{Figure, Table};
 use crate::cargo::{self, Profile};
+use crate::text::json_lines;
 
 const LAUNCHES: usize = 5;
 
@@ -56,11 +56,8 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
     let binary = args
         .binary
         .map_or_else(|| cargo::build_descartes(Profile::Release), |it| Ok(path::absolute(it)?))?;
-    let cases = Case::read_all(std::slice::from_ref(&args.plans))?;
-    let labels = fs::read_to_string(&args.departures)
-        .with_context(|| format!("cannot read {}", args.departures.display()))?;
-    let departures: Vec<Departure> =
-        serde_json::Deserializer::from_str(&labels).into_iter().collect::<Result<_, _>>()?;
+    let cases: Vec<Case> = json_lines(&args.plans)?;
+    let departures: Vec<Departure> = json_lines(&args.departures)?;
 
     let (mut failed, mut wronged, mut caught, mut ratios) = (0, 0, Vec::new(), Vec::new());
     for case in &cases {

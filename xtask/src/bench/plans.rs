@@ -1,7 +1,6 @@
 //! Real plans, each with the tree that it was written for.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -10,7 +9,7 @@ use descartes_repo::{Repository, Sources, UserPaths, read_text};
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use crate::process;
+use crate::process::{self, git};
 
 #[derive(Deserialize)]
 pub(super) struct Case {
@@ -34,22 +33,6 @@ impl Known {
     pub(super) fn is(&self, finding: &Reference) -> bool {
         let written = finding.reference.trim_end_matches("()");
         self.name.split(' ').any(|name| written == name || written.ends_with(&format!("::{name}")))
-    }
-}
-
-impl Case {
-    pub(super) fn read_all(files: &[PathBuf]) -> Result<Vec<Self>> {
-        let mut cases = Vec::new();
-        for file in files {
-            let text = fs::read_to_string(file)
-                .with_context(|| format!("cannot read {}", file.display()))?;
-            for case in serde_json::Deserializer::from_str(&text).into_iter() {
-                cases.push(
-                    case.with_context(|| format!("{} is not a list of plans", file.display()))?,
-                );
-            }
-        }
-        Ok(cases)
     }
 }
 
@@ -120,8 +103,4 @@ impl Checkout {
 pub(super) fn is_source(path: &str) -> bool {
     const SOURCES: [&str; 7] = [".go", ".java", ".js", ".py", ".rs", ".sh", ".ts"];
     SOURCES.iter().any(|extension| path.ends_with(extension)) && !path.starts_with("vendor/")
-}
-
-fn git(root: &Path, arguments: &[&str]) -> Result<String> {
-    process::output(Command::new("git").arg("-C").arg(root).args(arguments))
 }

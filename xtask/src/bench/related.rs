@@ -7,6 +7,7 @@ use descartes_core::evidence::{Evidence, PlanFilter};
 
 use super::plans::{Case, Checkout, is_source};
 use super::table::{Figure, Table};
+use crate::text::json_lines;
 
 const FIRST: usize = 10;
 
@@ -23,7 +24,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Vec<Table>> {
-    let cases = Case::read_all(std::slice::from_ref(&args.plans))?;
+    let cases: Vec<Case> = json_lines(&args.plans)?;
     let (mut ranks, mut listed) = (Vec::new(), 0);
     for case in &cases {
         let checkout = Checkout::of(case, &args.repositories)?;

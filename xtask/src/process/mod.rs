@@ -23,6 +23,10 @@ pub(crate) fn output(command: &mut Command) -> Result<String> {
     output_if(command, &[0])
 }
 
+pub(crate) fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
+    output(Command::new("git").arg("-C").arg(folder).args(arguments))
+}
+
 /// As [`output`], for `descartes`. Its 1 is a blocked or unfinished plan, which the caller judges.
 pub(crate) fn verdict(command: &mut Command) -> Result<String> {
     output_if(command, &[0, 1])

@@ -1,16 +1,15 @@
 //! Quotes that a real model gave.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use descartes_core::evidence::{CONTEXT, Corpus};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::settles;
 use crate::bench::table::{Figure, Table};
-use crate::text::squeeze;
+use crate::text::{json_lines, squeeze};
 
 #[derive(Deserialize)]
 struct Recorded {
@@ -22,11 +21,8 @@ struct Recorded {
 }
 
 pub(super) fn run(file: &Path) -> Result<Table> {
-    let lines =
-        fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
     let (mut invented, mut invented_settled, mut right, mut wrong) = (0, 0.0, 0.0, 0.0);
-    for line in lines.lines() {
-        let it: Recorded = serde_json::from_str(line)?;
+    for it in json_lines::<Recorded>(file)? {
         let citation = json!({"source": CONTEXT, "quote": it.quote}).to_string();
         let is_invented = !squeeze(&it.evidence).contains(&squeeze(&it.quote));
         invented += u32::from(is_invented);

@@ -10,6 +10,7 @@ use descartes_repo::mask_secrets;
 
 use super::plans::{self, Case, Checkout};
 use super::table::{Figure, Table};
+use crate::text::json_lines;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -50,7 +51,8 @@ struct Counts {
 
 pub(super) fn run(args: Args) -> Result<Vec<Table>> {
     let mut counts = Counts::default();
-    for case in Case::read_all(&[std::slice::from_ref(&args.plans), &args.also].concat())? {
+    let lists = std::iter::once(&args.plans).chain(&args.also).map(|it| json_lines::<Case>(it));
+    for case in lists.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
         if args.only.is_empty() || args.only.iter().any(|name| case.repo.contains(name)) {
             measure(&case, &args, &mut counts)?;
         }

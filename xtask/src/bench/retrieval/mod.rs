@@ -1,7 +1,6 @@
 //! Ranked search on real issues: are the files that the fix changed among the first returned?
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,6 +9,7 @@ use descartes_repo::{Repository, Sources, UserPaths};
 use serde::Deserialize;
 
 use super::table::{Figure, Table};
+use crate::text::json_lines;
 
 /// The default limit of `descartes search`.
 const PASSAGES: usize = 10;
@@ -36,7 +36,7 @@ struct Issue {
 }
 
 pub(super) fn run(args: Args) -> Result<Vec<Table>> {
-    let issues = load(&args.issues)?;
+    let issues: Vec<Issue> = json_lines(&args.issues)?;
     let mut by_tree = BTreeMap::<_, Vec<_>>::new();
     for (at, issue) in issues.iter().enumerate() {
         by_tree.entry(issue.wheel.trim_end_matches(".whl")).or_default().push((at, issue));
@@ -69,16 +69,6 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
         ),
         figures: figures.into(),
     }])
-}
-
-fn load(path: &Path) -> Result<Vec<Issue>> {
-    let text = fs::read_to_string(path).with_context(|| format!("reading {}", path.display()))?;
-    let issues = (1..).zip(text.lines()).map(|(number, line)| {
-        serde_json::from_str(line).with_context(|| format!("line {number} of {}", path.display()))
-    });
-    let issues = issues.collect::<Result<Vec<_>>>()?;
-    ensure!(!issues.is_empty(), "{} holds no issues", path.display());
-    Ok(issues)
 }
 
 /// The distinct files of the passages found, best first.
