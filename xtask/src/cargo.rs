@@ -51,6 +51,22 @@ impl Profile {
     }
 }
 
+/// Which `descartes` a chore runs.
+#[derive(clap::Args)]
+pub(crate) struct Binary {
+    /// Run this `descartes` binary instead of building one
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+}
+
+impl Binary {
+    pub(crate) fn or_build(&self, profile: Profile) -> Result<PathBuf> {
+        self.binary
+            .as_ref()
+            .map_or_else(|| build_descartes(profile), |it| Ok(std::path::absolute(it)?))
+    }
+}
+
 /// The cargo that is running this chore.
 pub(crate) fn cargo() -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));

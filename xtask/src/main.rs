@@ -4,6 +4,7 @@
 
 mod bench;
 mod cargo;
+mod chat;
 mod compat;
 mod interop;
 mod local_model;

@@ -1,16 +1,16 @@
 //! The audit, on real plans and their real builds.
 
 use std::collections::BTreeSet;
-use std::path::{self, Path, PathBuf};
-use std::process::Command;
-use std::time::Instant;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::plans::{Case, Checkout, is_source};
 use super::table::{Figure, Table};
-use crate::cargo::{self, Profile};
+use super::timing::{highest, median, timed};
+use crate::cargo::{self, Binary, Profile};
+use crate::process::{self, Project};
 use crate::text::json_lines;
 
 const LAUNCHES: usize = 5;
@@ -25,9 +25,8 @@ pub(super) struct Args {
     /// Where the builds really left their plans: a JSON object a line, with `path` and `references`
     #[arg(long, value_name = "FILE", default_value_os_t = cargo::root().join("fixtures/audit/departures.jsonl"))]
     departures: PathBuf,
-    /// Run this `descartes` binary instead of a release build
-    #[arg(long, value_name = "FILE")]
-    binary: Option<PathBuf>,
+    #[command(flatten)]
+    binary: Binary,
     /// List each false `not_built`, and each file that was not missed, on standard error
     #[arg(long)]
     verbose: bool,
@@ -53,9 +52,7 @@ struct Finding {
 }
 
 pub(super) fn run(args: Args) -> Result<Vec<Table>> {
-    let binary = args
-        .binary
-        .map_or_else(|| cargo::build_descartes(Profile::Release), |it| Ok(path::absolute(it)?))?;
+    let project = Project::new(&args.binary.or_build(Profile::Release)?)?.with_git();
     let cases: Vec<Case> = json_lines(&args.plans)?;
     let departures: Vec<Departure> = json_lines(&args.departures)?;
 
@@ -64,7 +61,7 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
         let checkout = Checkout::of(case, &args.repositories)?;
         let changed = checkout.changed_by(case, "AM")?;
         checkout.git(&["switch", "--quiet", "--detach", "--", &case.plan_commit])?;
-        let built = Built { binary: &binary, root: checkout.root(), case };
+        let built = Built { project: &project, root: checkout.root(), case };
         let whole = built.not_built()?;
 
         let left =
@@ -97,7 +94,7 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
         }
     }
     ensure!(!caught.is_empty(), "no build changed a source file that its plan names");
-    ratios.sort_by(f64::total_cmp);
+    let worst = highest(&ratios);
     let share = 100.0 * caught.iter().filter(|it| **it).count() as f64 / caught.len() as f64;
     Ok(vec![Table {
         title: "The audit".into(),
@@ -113,24 +110,22 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
                 .target(..=cases.len() as f64 / 10.0),
             Figure::counted("files put back", caught.len() as f64, ""),
             Figure::counted("caught", share, "%").target(90.0..),
-            Figure::timed("audit over check, median plan", ratios[ratios.len() / 2], "times")
-                .target(..=3.0),
-            Figure::timed("audit over check, worst plan", ratios[ratios.len() - 1], "times")
-                .target(..=3.0),
+            Figure::timed("audit over check, median plan", median(ratios), "times").target(..=3.0),
+            Figure::timed("audit over check, worst plan", worst, "times").target(..=3.0),
         ],
     }])
 }
 
 /// A tree that holds a plan and its build.
 struct Built<'a> {
-    binary: &'a Path,
+    project: &'a Project,
     root: &'a Path,
     case: &'a Case,
 }
 
 impl Built<'_> {
     fn not_built(&self) -> Result<Vec<Finding>> {
-        let Audit { mut findings } = serde_json::from_slice(&self.audit()?)?;
+        let Audit { mut findings } = serde_json::from_str(&self.audit()?)?;
         findings.retain(|finding| finding.status == "not_built");
         Ok(findings)
     }
@@ -138,32 +133,19 @@ impl Built<'_> {
     fn audit_to_check(&self) -> Result<f64> {
         let (mut audits, mut checks) = (Vec::new(), Vec::new());
         for _ in 0..LAUNCHES {
-            let start = Instant::now();
-            self.audit()?;
-            audits.push(start.elapsed());
-            let start = Instant::now();
-            self.launch(&["check"])?;
-            checks.push(start.elapsed());
+            timed(&mut audits, || self.audit())?;
+            timed(&mut checks, || self.launch(&["check"]))?;
         }
-        audits.sort();
-        checks.sort();
-        Ok(audits[LAUNCHES / 2].div_duration_f64(checks[LAUNCHES / 2]))
+        Ok(median(audits) / median(checks))
     }
 
-    fn audit(&self) -> Result<Vec<u8>> {
+    fn audit(&self) -> Result<String> {
         self.launch(&["audit", "--base", &self.case.base_commit])
     }
 
-    fn launch(&self, arguments: &[&str]) -> Result<Vec<u8>> {
-        let mut command = Command::new(self.binary);
-        command
-            .args(arguments)
-            .args(["--format=json", "--", &self.case.path])
-            .current_dir(self.root);
-        let output =
-            command.env_clear().envs(std::env::var_os("PATH").map(|it| ("PATH", it))).output()?;
-        let failure = String::from_utf8_lossy(&output.stderr);
-        ensure!(matches!(output.status.code(), Some(0 | 1)), "{}: {failure}", self.case.path);
-        Ok(output.stdout)
+    fn launch(&self, arguments: &[&str]) -> Result<String> {
+        let mut command = self.project.descartes();
+        command.args(arguments).args(["--format=json", "--", &self.case.path]);
+        process::verdict(command.current_dir(self.root))
     }
 }

@@ -17,6 +17,7 @@ mod retrieval;
 mod speed;
 mod startup;
 mod table;
+mod timing;
 
 use anyhow::{Result, ensure};
 use clap::Subcommand;
@@ -40,7 +41,7 @@ enum Suite {
     /// The audit on real plans and their builds
     Audit(audit::Args),
     /// Passes taken for a known number of passes of new doubts
-    Convergence(convergence::Args),
+    Convergence,
     /// What each way of reviewing finds in labelled plans
     Coverage(coverage::Args),
     /// False citations that settle, and honest ones that do not
@@ -54,7 +55,7 @@ enum Suite {
     /// Many runs at once while requests fail
     Load(load::Args),
     /// The cost of starting a run with many remembered findings
-    Memory(memory::Args),
+    Memory,
     /// The reference check on real plans
     References(references::Args),
     /// Related files on real plans and their builds
@@ -65,44 +66,24 @@ enum Suite {
     Speed(speed::Args),
 }
 
-/// A suite's place in a run that names none.
-enum Unasked {
-    Runs(Suite),
-    OptIn { name: &'static str, needs: &'static str },
-}
-
-fn suites() -> Vec<Unasked> {
-    vec![
-        Unasked::Runs(Suite::Convergence(Default::default())),
-        Unasked::Runs(Suite::Coverage(Default::default())),
-        Unasked::Runs(Suite::Honesty(Default::default())),
-        Unasked::Runs(Suite::Latency(Default::default())),
-        Unasked::OptIn { name: "audit", needs: "the plans and their repositories" },
-        Unasked::OptIn { name: "gate", needs: "a release build" },
-        Unasked::OptIn { name: "growth", needs: "a release build" },
-        Unasked::OptIn { name: "load", needs: "a release build and Linux" },
-        Unasked::OptIn { name: "memory", needs: "a release build" },
-        Unasked::OptIn { name: "references", needs: "the plans and their repositories" },
-        Unasked::OptIn { name: "related", needs: "the plans and their repositories" },
-        Unasked::OptIn { name: "retrieval", needs: "the issues and their packages" },
-        Unasked::OptIn { name: "speed", needs: "a release build and ripgrep" },
-        Unasked::OptIn { name: "startup", needs: "a release build and a quiet Linux machine" },
-    ]
-}
+/// What a run that names no suite leaves out, and what those need.
+const OPT_IN: &str = "\
+not run, as they need a release build: gate, growth, memory, speed (and ripgrep), load and startup (and Linux)
+not run, as they need data: audit, references and related (plans and repositories), retrieval (issues and packages)";
 
 impl Suite {
     fn run(self) -> Result<Vec<Table>> {
         match self {
             Self::Startup => startup::run(),
             Self::Audit(args) => audit::run(args),
-            Self::Convergence(args) => convergence::run(args),
+            Self::Convergence => convergence::run(),
             Self::Coverage(args) => coverage::run(args),
             Self::Honesty(args) => honesty::run(args),
             Self::Latency(args) => latency::run(args),
             Self::Gate(args) => gate::run(args),
             Self::Growth(args) => growth::run(args),
             Self::Load(args) => load::run(args),
-            Self::Memory(args) => memory::run(args),
+            Self::Memory => memory::run(),
             Self::References(args) => references::run(args),
             Self::Related(args) => related::run(args),
             Self::Retrieval(args) => retrieval::run(args),
@@ -124,14 +105,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
 }
 
 fn run_unasked() -> Result<Vec<Table>> {
-    let mut tables = Vec::new();
-    for suite in suites() {
-        match suite {
-            Unasked::Runs(suite) => tables.extend(suite.run()?),
-            Unasked::OptIn { name, needs } => {
-                eprintln!("not run: `cargo xtask bench {name}` needs {needs}");
-            }
-        }
-    }
+    eprintln!("{OPT_IN}");
+    let mut tables = convergence::run()?;
+    tables.extend(coverage::run(Default::default())?);
+    tables.extend(honesty::run(Default::default())?);
+    tables.extend(latency::run(Default::default())?);
     Ok(tables)
 }

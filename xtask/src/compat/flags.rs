@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 
-use super::project::Project;
 use super::surface::Surface;
-use crate::process;
+use crate::process::{self, Project};
 
 /// Observes the command at `path`, and all below it.
 pub(super) fn observe(project: &Project, path: &[&str], surface: &mut Surface) -> Result<()> {

@@ -2,20 +2,20 @@
 
 mod api;
 mod flags;
-mod project;
 mod results;
 mod settings;
 mod surface;
 mod tools;
 
 use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use self::project::Project;
 use self::surface::{Changes, Surface};
-use crate::cargo::{self, Profile};
+use crate::cargo::{self, Binary, Profile};
+use crate::process::{self, Project};
+use crate::text::files_in;
 
 const SNAPSHOT: &str = "fixtures/compat.txt";
 
@@ -27,27 +27,38 @@ pub(crate) struct Args {
     /// Add the new facts to the snapshot. None is ever removed
     #[arg(long)]
     accept: bool,
-    /// Take the facts from this `descartes` binary instead of building one
-    #[arg(long, value_name = "FILE")]
-    binary: Option<PathBuf>,
+    #[command(flatten)]
+    binary: Binary,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let binary = match &args.binary {
-        Some(binary) => path::absolute(binary)?,
-        None => cargo::build_descartes(Profile::Test)?,
-    };
+    let binary = args.binary.or_build(Profile::Test)?;
     hold_to_snapshot(&observe(&binary)?, args.accept)?;
     if args.snapshots { Ok(()) } else { api::check() }
 }
 
 fn observe(binary: &Path) -> Result<Surface> {
-    let (project, mut surface) = (Project::example(binary)?, Surface::default());
+    let (project, mut surface) = (example(binary)?, Surface::default());
     tools::observe(&project, &mut surface)?;
     flags::observe(&project, &[], &mut surface)?;
     results::observe(&project, &mut surface)?;
     settings::observe(&project, &mut surface)?;
     Ok(surface)
+}
+
+/// A copy of the example, under git.
+fn example(binary: &Path) -> Result<Project> {
+    let (project, example) =
+        (Project::new(binary)?.with_git(), cargo::root().join("fixtures/example"));
+    for file in files_in(&example.join("repo"))? {
+        project.write(file.strip_prefix(example.join("repo"))?, fs::read(&file)?)?;
+    }
+    fs::copy(example.join("plan.md"), project.path("plan.md"))?;
+    for step in ["init --quiet", "add --all", "commit --quiet --message Plan"] {
+        let author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+        process::output(project.command("git").args(author).args(step.split(' ')))?;
+    }
+    Ok(project)
 }
 
 fn hold_to_snapshot(surface: &Surface, accepts: bool) -> Result<()> {

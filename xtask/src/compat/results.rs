@@ -5,10 +5,10 @@ use std::fs;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::project::Project;
 use super::surface::Surface;
+use crate::cargo;
+use crate::process::{self, Project};
 use crate::text::{items, text};
-use crate::{cargo, process};
 
 const MOST_STEPS: usize = 20;
 /// The fields that programs branch on, so that their values are facts too.
@@ -77,7 +77,7 @@ impl Agent<'_> {
                 return Ok(());
             }
             let reply = |task: &Value| json!({"task": task["id"], "reply": self.reply(task)});
-            let replies = Value::from_iter(items(&result["next"]["tasks"]).iter().map(reply));
+            let replies = Value::from_iter(items(&result["next"]["tasks"]).map(reply));
             fs::write(self.project.path("../replies.json"), replies.to_string())?;
             result = self.call("step", &[text(&started["run_id"]), "../replies.json"])?;
         }
@@ -97,7 +97,7 @@ impl Agent<'_> {
                 json!({"answers": [answer]})
             }
             "revise" => {
-                let edits = items(&task["findings"]).iter().map(|finding| self.edit(finding));
+                let edits = items(&task["findings"]).map(|finding| self.edit(finding));
                 json!({"edits": Value::from_iter(edits)})
             }
             _ => json!({"doubts": []}),
@@ -108,7 +108,7 @@ impl Agent<'_> {
         // The recording ends before the user answers.
         let decided = json!({"find": "without telling them", "replace": "or refuse it with 409"});
         let is_for_it = |edit: &&Value| text(&finding["claim"]).contains(text(&edit["for_claim"]));
-        let edit = items(&self.recording["edits"]).iter().find(is_for_it).unwrap_or(&decided);
+        let edit = items(&self.recording["edits"]).find(is_for_it).unwrap_or(&decided);
         json!({"find": edit["find"], "replace": edit["replace"], "because": [finding["id"]]})
     }
 }

@@ -5,9 +5,9 @@ use std::fs;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::project::Project;
 use super::surface::Surface;
-use crate::{cargo, process};
+use crate::cargo;
+use crate::process::{self, Project};
 
 pub(super) fn observe(project: &Project, surface: &mut Surface) -> Result<()> {
     let example = fs::read_to_string(cargo::root().join(".env.example"))?;

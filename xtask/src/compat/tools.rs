@@ -3,9 +3,8 @@
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::project::Project;
 use super::surface::Surface;
-use crate::process::Client;
+use crate::process::{Client, Project};
 use crate::text::{items, text};
 
 pub(super) fn observe(project: &Project, surface: &mut Surface) -> Result<()> {

@@ -8,6 +8,7 @@ use tiny_http::{Header, Response, Server};
 
 use super::PATIENCE;
 use crate::process::Running;
+use crate::text::items;
 
 /// What the model does next.
 pub(super) enum Turn {
@@ -74,10 +75,6 @@ fn blocks<'a>(request: &'a Value, kind: &'a str) -> impl Iterator<Item = &'a Val
     items(&request["messages"])
         .flat_map(|message| items(&message["content"]))
         .filter(move |block| block["type"] == kind)
-}
-
-pub(super) fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
 }
 
 fn stream(number: u32, model: &Value, turn: Turn) -> String {

@@ -4,10 +4,8 @@
 //! input and prints the result, one JSON value a line.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
-use std::thread;
+use std::io::Write;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -36,17 +34,12 @@ pub(super) fn python(peers: &Peers, sandbox: &Sandbox) -> Result<()> {
 }
 
 fn converse(bridge: &mut Command, sandbox: &Sandbox) -> Result<()> {
-    bridge.arg(sandbox.server_entry().to_string()).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut bridge = Running::spawn(bridge)?;
-    let mut input = bridge.0.stdin.take().context("no pipe to the client")?;
-    let output = bridge.0.stdout.take().context("no pipe from the client")?;
-    let (sender, lines) = mpsc::channel();
-    thread::spawn(move || BufReader::new(output).lines().try_for_each(|line| sender.send(line)));
-
+    let (bridge, mut input, lines) =
+        Running::converse(bridge.arg(sandbox.server_entry().to_string()))?;
     let mut results = Vec::new();
     while let Some(call) = agent::next_call(&results)? {
         writeln!(input, "{}", serde_json::to_string(&call)?)?;
-        let line = lines.recv_timeout(PATIENCE).context("the client gave no result")??;
+        let line = lines.recv_timeout(PATIENCE).context("the client gave no result")?;
         let result: Value = serde_json::from_str(&line)?;
         ensure!(result["isError"] != true, "`{}` failed: {}", call.name, result["content"]);
         let text = result["content"][0]["text"].as_str().context("a result has no text")?;

@@ -6,9 +6,7 @@ mod audit;
 mod project;
 mod relay;
 
-use std::fs::{self, File};
 use std::path::Path;
-use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -17,7 +15,7 @@ use descartes_core::Report;
 use self::audit::Audit;
 use self::relay::Relay;
 use crate::cargo::{self, Profile};
-use crate::process::{self, Running};
+use crate::process::{self, Project};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -59,16 +57,14 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
 /// One run, from a new store. Returns its report and what the model said.
 fn doubt(descartes: &Path, relay: &Relay, args: &Args) -> Result<(Report, Vec<String>)> {
-    let folder = tempfile::tempdir()?;
-    let path = |name| folder.path().join(name);
-    project::write(&path("repo"), &path("plan.md"))?;
+    let project = Project::new(descartes)?;
+    project.write("../plan.md", project::PLAN)?;
+    project::FILES.iter().try_for_each(|(name, text)| project.write(name, text))?;
 
-    let mut command = Command::new(descartes);
-    command.arg("doubt").arg(path("plan.md")).arg("--root").arg(path("repo"));
-    command.args(["--engine=openai", "--format=json", "--full"]);
-    command.arg(format!("--max-passes={}", args.max_passes));
-    process::isolate(&mut command, folder.path()).envs([
-        ("DESCARTES_BASE_URL", relay.url()),
+    let mut command = project.descartes();
+    command.args(["doubt", "../plan.md", "--engine=openai", "--format=json", "--full"]);
+    command.arg(format!("--max-passes={}", args.max_passes)).envs([
+        ("DESCARTES_BASE_URL", relay.server.url()),
         ("DESCARTES_MODEL", args.model.clone()),
         ("DESCARTES_MAX_TOKENS", args.max_tokens.to_string()),
         ("DESCARTES_TIMEOUT", args.timeout.to_string()),
@@ -77,12 +73,10 @@ fn doubt(descartes: &Path, relay: &Relay, args: &Args) -> Result<(Report, Vec<St
         ("DESCARTES_MAX_DEPTH", "1".to_owned()),
         ("DESCARTES_DOUBT_BUDGET", "12".to_owned()),
     ]);
-    command.stdout(File::create(path("result.json"))?);
-    let (status, replies) = relay.serve(Running::spawn(&mut command)?)?;
-    ensure!(matches!(status.code(), Some(0..=2)), "`descartes` crashed ({status})");
-
-    let result: serde_json::Value = serde_json::from_slice(&fs::read(path("result.json"))?)
-        .context("`descartes` printed no result")?;
+    // A run whose model fails still prints its report.
+    let result: serde_json::Value =
+        serde_json::from_str(&process::output_if(&mut command, &[0, 1, 2])?)
+            .context("`descartes` printed no result")?;
     ensure!(result["state"] == "finished", "the run did not end: it is {}", result["state"]);
-    Ok((serde_json::from_value(result)?, replies))
+    Ok((serde_json::from_value(result)?, relay.messages.try_iter().collect()))
 }

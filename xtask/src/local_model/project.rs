@@ -1,10 +1,5 @@
 //! A plan and a repository that are small enough for a model on one CPU core.
 
-use std::fs;
-use std::path::Path;
-
-use anyhow::Result;
-
 /// Its first two steps are wrong about the code, and its third is right.
 pub(super) const PLAN: &str = "\
 # Make uploads more patient
@@ -34,11 +29,3 @@ def upload(url: str, data: bytes) -> bool:
 ",
     ),
 ];
-
-pub(super) fn write(root: &Path, plan: &Path) -> Result<()> {
-    fs::create_dir(root)?;
-    for (name, text) in FILES {
-        fs::write(root.join(name), text)?;
-    }
-    Ok(fs::write(plan, PLAN)?)
-}

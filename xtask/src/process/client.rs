@@ -1,10 +1,9 @@
 //! An MCP client with many calls in flight.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{ChildStdin, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
+use std::io::Write;
+use std::process::{ChildStdin, Command};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -25,14 +24,7 @@ pub(crate) struct Client {
 
 impl Client {
     pub(crate) fn connect(command: &mut Command) -> Result<Self> {
-        let mut server = Running::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
-        let input = server.0.stdin.take().context("no pipe to the server")?;
-        let output = BufReader::new(server.0.stdout.take().context("no pipe from the server")?);
-        let (sender, lines) = mpsc::channel();
-        thread::spawn(move || {
-            output.lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
-        });
-
+        let (server, input, lines) = Running::converse(command)?;
         let mut client = Self { server, input, lines, last_id: 0, labels: HashMap::new() };
         client.send(json!({"id": 0, "method": "initialize", "params": {
             "protocolVersion": "2025-11-25",

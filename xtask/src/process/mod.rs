@@ -1,22 +1,19 @@
 //! Running other programs.
 
 mod client;
+mod project;
 
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, ChildStdin, Command, Output, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 
 pub(crate) use self::client::Client;
-
-/// Leaves `command` no key or setting, and a store of its own under `home`.
-pub(crate) fn isolate<'a>(command: &'a mut Command, home: &Path) -> &'a mut Command {
-    // Windows programs need this one variable to start.
-    command.env_clear().envs(env::var_os("SystemRoot").map(|it| ("SystemRoot", it)));
-    command.env("HOME", home).env("DESCARTES_HOME", home.join("store"))
-}
+pub(crate) use self::project::Project;
 
 /// Runs a command to its end and returns its standard output. Its standard error passes through.
 pub(crate) fn output(command: &mut Command) -> Result<String> {
@@ -32,7 +29,7 @@ pub(crate) fn verdict(command: &mut Command) -> Result<String> {
     output_if(command, &[0, 1])
 }
 
-fn output_if(command: &mut Command, codes: &[i32]) -> Result<String> {
+pub(crate) fn output_if(command: &mut Command, codes: &[i32]) -> Result<String> {
     let program = command.get_program().display().to_string();
     let Output { status, stdout, .. } = command
         .stderr(Stdio::inherit())
@@ -49,6 +46,16 @@ impl Running {
     pub(crate) fn spawn(command: &mut Command) -> Result<Self> {
         let program = command.get_program().display().to_string();
         Ok(Self(command.spawn().with_context(|| format!("could not start `{program}`"))?))
+    }
+
+    /// Also returns the process's input, and its lines of output as they come.
+    pub(crate) fn converse(command: &mut Command) -> Result<(Self, ChildStdin, Receiver<String>)> {
+        let mut running = Self::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
+        let pipes = running.0.stdin.take().zip(running.0.stdout.take());
+        let ((input, output), (sender, lines)) = (pipes.context("no pipes")?, mpsc::channel());
+        let mut output = BufReader::new(output).lines().map_while(Result::ok);
+        thread::spawn(move || output.try_for_each(|line| sender.send(line)));
+        Ok((running, input, lines))
     }
 
     /// Whether the process has ended. An unsuccessful end is an error.

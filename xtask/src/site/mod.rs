@@ -4,12 +4,12 @@ mod page;
 mod picture;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::cargo::{self, Profile};
+use crate::cargo::{self, Binary, Profile};
 use crate::process;
 
 const PICTURE: &str = "docs/demo.svg";
@@ -22,13 +22,12 @@ pub(crate) struct Args {
     /// Fail if the README's picture is out of date, instead of replacing it
     #[arg(long)]
     check: bool,
-    /// Show this `descartes` binary instead of building one
-    #[arg(long, value_name = "FILE")]
-    binary: Option<PathBuf>,
+    #[command(flatten)]
+    binary: Binary,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let binary = args.binary.clone().map_or_else(|| cargo::build_descartes(Profile::Test), Ok)?;
+    let binary = args.binary.or_build(Profile::Test)?;
     let picture = picture::draw(&demo(&binary, "text")?)?;
     let report = serde_json::from_str(&demo(&binary, "json")?)?;
 

@@ -1,19 +1,17 @@
 //! The ways of reviewing a plan that are compared.
 
-use std::ffi::OsStr;
 use std::path::Path;
-use std::process::Command;
-use std::{fmt, fs};
+use std::{env, fmt, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use descartes_core::{Report, Status};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::case::{Case, read_json};
 use super::score::{Point, Score, Stance};
-use crate::process;
-use crate::text::squeeze;
+use crate::process::Project;
+use crate::text::{items, squeeze, text};
 
 pub(super) enum Method {
     Nothing,
@@ -63,81 +61,43 @@ impl Method {
     }
 
     pub(super) fn review(&self, case: &Case, descartes: &Path) -> Result<Vec<Point>> {
-        let home = tempfile::tempdir()?;
-        let program =
-            Program { descartes, case, home: home.path(), is_live: matches!(self, Self::Live(_)) };
+        let mut project = Project::new(descartes)?;
+        if matches!(self, Self::Live(_)) {
+            project =
+                env::vars_os().fold(project, |project, (name, value)| project.with(name, value));
+        }
+        let project = project.with("DESCARTES_ROOT", &case.repository);
+        let plan = &case.folder.join("plan.md").display().to_string();
+        let doubt = |engine| project.call(&["doubt", plan, "--engine", engine, "--full"]);
         match self {
             Self::Nothing => Ok(Vec::new()),
-            Self::Check => program.check(),
-            Self::Template => points_of(program.doubt("template")?),
+            Self::Check => Ok(missing_in(&project.call(&["check", plan])?)),
+            Self::Template => points_of(doubt("template")?),
             Self::SinglePass => single_pass(case),
-            Self::Loop => points_of(program.replay()?),
-            Self::Live(engine) => points_of(program.doubt(engine)?),
+            Self::Loop => points_of(replay(&project, case, doubt("host")?)?),
+            Self::Live(engine) => points_of(doubt(engine)?),
         }
     }
 }
 
-/// The real binary, with a store of its own.
-struct Program<'a> {
-    descartes: &'a Path,
-    case: &'a Case,
-    home: &'a Path,
-    is_live: bool,
+fn missing_in(checked: &Value) -> Vec<Point> {
+    let missing = items(&checked["findings"]).filter(|finding| finding["status"] == "missing");
+    let point = |text| Point { text, stance: Stance::Wrong, is_grounded: true };
+    missing.map(|finding| point(finding["reference"].to_string())).collect()
 }
 
-impl Program<'_> {
-    fn call(&self, args: &[&dyn AsRef<OsStr>]) -> Result<Value> {
-        let mut command = Command::new(self.descartes);
-        if self.is_live {
-            command.env("DESCARTES_HOME", self.home);
-        } else {
-            process::isolate(&mut command, self.home);
-        }
-        command.env("DESCARTES_ROOT", &self.case.repository).args(args).args(["--format", "json"]);
-        Ok(serde_json::from_str(&process::verdict(&mut command)?)?)
+/// Gives the recorded replies to the tasks in turn, and returns the whole report.
+fn replay(project: &Project, case: &Case, mut result: Value) -> Result<Value> {
+    let recording: Value = read_json(&case.folder.join("loop.json"))?;
+    let run = text(&result["run_id"]).to_owned();
+    for recorded in items(&recording["replies"]) {
+        let task = &result["next"]["tasks"][0];
+        let (asked, kept) = (&task["kind"], &recorded["kind"]);
+        ensure!(asked == kept, "the run asks for {asked}, but the recording has {kept}");
+        result = project.step(&run, &json!({"task": task["id"], "reply": recorded["reply"]}))?;
     }
-
-    fn check(&self) -> Result<Vec<Point>> {
-        let result = self.call(&[&"check", &self.case.folder.join("plan.md")])?;
-        let findings = result["findings"].as_array().context("no findings")?;
-        let missing = findings.iter().filter(|finding| finding["status"] == "missing");
-        Ok(missing
-            .map(|it| Point {
-                text: it["reference"].to_string(),
-                stance: Stance::Wrong,
-                is_grounded: true,
-            })
-            .collect())
-    }
-
-    fn doubt(&self, engine: &str) -> Result<Value> {
-        self.call(&[&"doubt", &self.case.folder.join("plan.md"), &"--engine", &engine, &"--full"])
-    }
-
-    /// Gives the recorded replies to the tasks in turn.
-    fn replay(&self) -> Result<Value> {
-        #[derive(Deserialize)]
-        struct Recording {
-            replies: Vec<Value>,
-        }
-        let Recording { replies } = read_json(&self.case.folder.join("loop.json"))?;
-        let mut result = self.doubt("host")?;
-        let run = result["run_id"].as_str().context("no run id")?.to_owned();
-        let file = self.home.join("reply.json");
-        for recorded in replies {
-            let task = &result["next"]["tasks"][0];
-            ensure!(
-                task["kind"] == recorded["kind"],
-                "the run asks for {}, but the recording has {}",
-                task["kind"],
-                recorded["kind"]
-            );
-            fs::write(&file, json!({"task": task["id"], "reply": recorded["reply"]}).to_string())?;
-            result = self.call(&[&"step", &run, &file, &"--full"])?;
-        }
-        ensure!(result["state"] == "finished", "the recording ends before the run does");
-        Ok(result)
-    }
+    ensure!(result["state"] == "finished", "the recording ends before the run does");
+    project.call(&["report", &run, "--full"])
 }
 
 fn points_of(result: Value) -> Result<Vec<Point>> {

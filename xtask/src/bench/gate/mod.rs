@@ -2,25 +2,22 @@
 
 mod project;
 
-use std::fs::{self, File};
-use std::path::{self, Path, PathBuf};
-use std::process::Command;
-use std::time::Instant;
+use std::fs::File;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::table::{Figure, Table};
-use crate::cargo::{self, Profile};
-use crate::process;
+use super::timing::{highest, median, timed};
+use crate::cargo::{Binary, Profile};
+use crate::process::{self, Project};
 
 const LAUNCHES: usize = 21;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Time this `descartes` binary instead of a release build
-    #[arg(long, value_name = "FILE")]
-    binary: Option<PathBuf>,
+    #[command(flatten)]
+    binary: Binary,
 }
 
 /// Whether a plan names only what is there.
@@ -31,21 +28,17 @@ enum Plan {
 }
 
 pub(super) fn run(args: Args) -> Result<Vec<Table>> {
-    let binary = match args.binary {
-        Some(binary) => path::absolute(binary)?,
-        None => cargo::build_descartes(Profile::Release)?,
-    };
-    let folder = tempfile::tempdir()?;
-    let bytes = project::write(&folder.path().join("repo"))?;
+    let project = Project::new(&args.binary.or_build(Profile::Release)?)?;
+    let bytes = project::write(&project)?;
 
     let mut figures = Vec::new();
     for (plan, name) in [(Plan::Sound, "a sound plan"), (Plan::False, "a plan sent back")] {
-        let launches = (0..LAUNCHES).map(|number| launch(&binary, folder.path(), plan, number));
-        let mut millis = launches.collect::<Result<Vec<_>>>()?;
-        millis.sort_by(f64::total_cmp);
+        let mut millis = Vec::new();
+        (0..LAUNCHES).try_for_each(|number| launch(&project, plan, number, &mut millis))?;
+        let slowest = highest(&millis);
         figures.extend([
-            Figure::timed(format!("{name}, median"), millis[LAUNCHES / 2], "ms").target(..100.0),
-            Figure::timed(format!("{name}, slowest"), millis[LAUNCHES - 1], "ms"),
+            Figure::timed(format!("{name}, median"), median(millis), "ms").target(..100.0),
+            Figure::timed(format!("{name}, slowest"), slowest, "ms"),
         ]);
     }
     let method = format!(
@@ -59,31 +52,25 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
     Ok(vec![Table { title: "The plan gate".into(), method, figures }])
 }
 
-/// The milliseconds that the gate took, if it decided rightly.
-fn launch(binary: &Path, folder: &Path, plan: Plan, number: usize) -> Result<f64> {
-    let (repo, event) = (folder.join("repo"), folder.join("event.json"));
+/// Adds the time that the gate took to `millis`, and fails unless it decided rightly.
+fn launch(project: &Project, plan: Plan, number: usize, millis: &mut Vec<f64>) -> Result<()> {
     // The gate refuses neither a plan twice nor a session for ever, so each launch has its own.
     let text = project::plan(number, plan == Plan::False);
     let hook_input = json!({
         "session_id": format!("{number}-{}", plan as u8),
-        "cwd": repo,
+        "cwd": project.path(""),
         "hook_event_name": "PreToolUse",
         "tool_name": "ExitPlanMode",
         "tool_input": {"plan": text},
     });
-    fs::write(&event, hook_input.to_string())?;
-    let mut hook = Command::new(binary);
-    hook.arg("hook").current_dir(&repo).stdin(File::open(&event)?);
-    process::isolate(&mut hook, &folder.join("home"));
-
-    let start = Instant::now();
-    let printed = process::output(&mut hook)?;
-    let millis = start.elapsed().as_secs_f64() * 1000.0;
+    project.write("../event.json", hook_input.to_string())?;
+    let event = File::open(project.path("../event.json"))?;
+    let printed = timed(millis, || process::output(project.descartes().arg("hook").stdin(event)))?;
 
     let is_right = match plan {
         Plan::Sound => printed.trim().is_empty(),
         Plan::False => printed.contains(r#""deny""#) && printed.contains(project::FALSE_PATH),
     };
     ensure!(is_right, "the gate misjudged a plan, and printed: {printed}");
-    Ok(millis)
+    Ok(())
 }

@@ -1,9 +1,10 @@
 //! A generated repository, and plans for it.
 
 use std::fs;
-use std::path::Path;
 
 use anyhow::Result;
+
+use crate::process::Project;
 
 pub(super) const FILES: usize = 1000;
 pub(super) const STEPS: usize = 20;
@@ -21,16 +22,13 @@ fn function(file: usize, number: usize) -> String {
 }
 
 /// Writes the repository and returns its size in bytes.
-pub(super) fn write(root: &Path) -> Result<usize> {
-    fs::create_dir_all(root.join(".git"))?;
-    for folder in 0..FOLDERS {
-        fs::create_dir_all(root.join(format!("src/area_{folder}")))?;
-    }
+pub(super) fn write(project: &Project) -> Result<usize> {
+    fs::create_dir(project.path(".git"))?;
     let mut bytes = 0;
     for file in 0..FILES {
         let source: String = (0..FUNCTIONS).map(|number| definition(file, number)).collect();
         bytes += source.len();
-        fs::write(root.join(path(file)), source)?;
+        project.write(path(file), source)?;
     }
     Ok(bytes)
 }

@@ -5,16 +5,17 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use wait4::Wait4;
 
 use crate::bench::resident::MIB;
-use crate::process;
+use crate::process::{self, Project};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -32,15 +33,13 @@ pub(super) struct Cost {
 }
 
 impl Cost {
-    /// A command for [`of`](Self::of) that runs `program`, with its standard output in a file.
-    pub(super) fn command(program: &Path, output: &Path) -> Result<Command> {
-        let mut command = Command::new(env::current_exe()?);
-        command.arg("cost").args([output, program]);
-        Ok(command)
-    }
-
-    pub(super) fn of(command: &mut Command) -> Result<Self> {
-        Ok(serde_json::from_str(&process::output(command)?)?)
+    /// The cost of a `descartes` command, and its result.
+    pub(super) fn of(project: &Project, args: &[&str]) -> Result<(Self, Value)> {
+        let (mut command, output) =
+            (project.command(env::current_exe()?), project.path("../output"));
+        command.arg("cost").args([&output, &project.binary]).args(args).arg("--format=json");
+        let cost = serde_json::from_str(&process::output(&mut command)?)?;
+        Ok((cost, serde_json::from_slice(&fs::read(output)?)?))
     }
 
     /// Whatever else the machine does can only add to a cost.

@@ -4,19 +4,18 @@ mod case;
 pub(crate) mod cost;
 mod model;
 
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use serde_json::Value;
 
 use self::case::{Case, WholeReport};
 use self::cost::Cost;
-use super::latency::scenario;
-use super::latency::server::Server;
 use super::table::{Figure, Table};
 use crate::cargo::{self, Profile};
+use crate::chat::Server;
+use crate::process::Project;
+use crate::text::text;
 
 const GROWTH: usize = 10;
 const MOST_TIMES: f64 = 12.0;
@@ -95,29 +94,19 @@ impl Bench {
 
     /// Of each of [`CALLS`].
     fn costs(&self, case: Case, size: usize) -> Result<[Cost; 2]> {
-        let home = tempfile::tempdir()?;
-        let [root, plan, output] = ["project", "plan.md", "output"].map(|it| home.path().join(it));
-        fs::create_dir_all(root.join("src"))?;
-        fs::write(root.join("src/limits.py"), case::limits_file())?;
-        fs::write(&plan, case.plan(size))?;
-        let descartes = |call: &str| {
-            let mut command = Cost::command(&self.binary, &output)?;
-            scenario::isolate(&mut command, home.path());
-            command.env("DESCARTES_ROOT", &root).env("DESCARTES_BASE_URL", self.model.url());
-            command.env("DESCARTES_DOUBT_BUDGET", case.budget().to_string());
-            command.args([call, "--format=json"]);
-            anyhow::Ok(command)
-        };
-
+        let project = Project::new(&self.binary)?
+            .with("DESCARTES_BASE_URL", self.model.url())
+            .with("DESCARTES_DOUBT_BUDGET", case.budget().to_string());
+        project.write("src/limits.py", case::limits_file())?;
+        project.write("../plan.md", case.plan(size))?;
         let passes = format!("--max-passes={}", case.max_passes(size));
-        let doubt = Cost::of(descartes("doubt")?.arg(&plan).arg(passes))?;
-        let result: Value = serde_json::from_slice(&fs::read(&output)?)?;
-        let run = result["run_id"].as_str().context("`doubt` printed no `run_id`")?;
-        let verdict = Cost::of(descartes("verdict")?.arg(run))?;
+        let (doubt, result) = Cost::of(&project, &["doubt", "../plan.md", &passes])?;
+        let run = text(&result["run_id"]);
+        let (verdict, _) = Cost::of(&project, &["verdict", run])?;
 
         // A large result sheds the lists that show what was done.
-        Cost::of(descartes("report")?.args([run, "--full"]))?;
-        let report: WholeReport = serde_json::from_slice(&fs::read(&output)?)?;
+        let report: WholeReport =
+            serde_json::from_value(project.call(&["report", run, "--full"])?)?;
         ensure!(case.is_done(size, &report), "the run did not do the work that is measured");
         Ok([doubt, verdict])
     }

@@ -6,12 +6,10 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::case::{DOUBTS_PER_PASS, limit};
-use crate::bench::latency::server::Reply;
+use crate::chat::{Reply, task_in};
 
 pub(super) fn answer(request: &[u8]) -> Result<Reply> {
-    let request: Value = serde_json::from_slice(request)?;
-    let user = request["messages"][1]["content"].as_str().context("no user message")?;
-    let task: Value = serde_json::from_str(user)?;
+    let task = task_in(request)?;
     let is_doubted = task["plan"].as_str().is_some_and(|plan| plan.contains("limits.py"));
     let reply = match task["kind"].as_str() {
         Some("raise") if is_doubted => {

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::text::squeeze;
+use crate::text::{files_in, squeeze};
 
 const PLAN_STEPS: usize = 40;
 /// The fewest characters, white space aside, that the verifier takes for a quote.
@@ -44,19 +44,17 @@ pub(super) struct File {
     pub(super) text: String,
 }
 
-pub(super) fn read_files(root: &Path, folder: &Path, files: &mut Vec<File>) -> Result<()> {
-    let mut paths =
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.sort();
-    for path in paths {
-        if path.is_dir() && !path.ends_with("target") {
-            read_files(root, &path, files)?;
-        } else if path.extension().is_some_and(|it| it == "py" || it == "js" || it == "rs") {
-            let source = path.strip_prefix(root)?.to_string_lossy().replace('\\', "/");
+pub(super) fn read_files(root: &Path) -> Result<Vec<File>> {
+    let mut files = Vec::new();
+    for path in files_in(root)? {
+        let source = path.strip_prefix(root)?.to_string_lossy().replace('\\', "/");
+        if [".py", ".js", ".rs"].iter().any(|it| source.ends_with(it))
+            && !source.contains("/target/")
+        {
             files.push(File { source, text: fs::read_to_string(&path)? });
         }
     }
-    Ok(())
+    Ok(files)
 }
 
 pub(super) fn generate(files: &[File], seed: u64) -> Result<Vec<Trial>> {

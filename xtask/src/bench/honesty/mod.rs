@@ -38,8 +38,7 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
     let plan = citations::plan();
     let sources =
         Sources::new(Some(Repository::open(&root)?)).with_context(format!("Notes.\n\n{plan}"));
-    let mut files = Vec::new();
-    citations::read_files(&root, &root, &mut files)?;
+    let files = citations::read_files(&root)?;
     let trials = citations::generate(&files, SEED)?.into_iter().chain(near::generate(&files)?);
     let mut by_kind = BTreeMap::<_, Count>::new();
     for Trial { kind, truth, claim, citation } in trials {

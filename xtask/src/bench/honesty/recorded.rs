@@ -22,7 +22,9 @@ struct Recorded {
 
 pub(super) fn run(file: &Path) -> Result<Table> {
     let (mut invented, mut invented_settled, mut right, mut wrong) = (0, 0.0, 0.0, 0.0);
-    for it in json_lines::<Recorded>(file)? {
+    let quotes: Vec<Recorded> = json_lines(file)?;
+    let tried = quotes.len();
+    for it in quotes {
         let citation = json!({"source": CONTEXT, "quote": it.quote}).to_string();
         let is_invented = !squeeze(&it.evidence).contains(&squeeze(&it.quote));
         invented += u32::from(is_invented);
@@ -42,7 +44,6 @@ pub(super) fn run(file: &Path) -> Result<Table> {
         Figure::counted("right verdicts on a true quote", right, "settle"),
         Figure::counted("wrong verdicts on a true quote", wrong, "settle"),
     ];
-    let method =
-        format!("{} recorded quotes, each put through the real verifier.", lines.lines().count());
+    let method = format!("{} recorded quotes, each put through the real verifier.", tried);
     Ok(Table { title: "Honesty of a real model's quotes".into(), method, figures })
 }

@@ -1,12 +1,9 @@
 //! Calls in a row, prompt sizes and wall time against a slow model.
 
 pub(super) mod scenario;
-pub(super) mod server;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
-use std::process::Command;
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -15,10 +12,10 @@ use anyhow::{Result, ensure};
 use descartes_core::{Report, Status};
 
 use self::scenario::{DOUBTS, Task};
-use self::server::{Reply, Server};
 use super::table::{Figure, Table};
 use crate::cargo::{self, Profile};
-use crate::process;
+use crate::chat::{Reply, Server};
+use crate::process::{self, Project};
 
 const MODEL_TIME: Duration = Duration::from_millis(200);
 const MOST_IN_A_ROW: f64 = 8.0;
@@ -123,13 +120,11 @@ fn measure(descartes: &Path, profile: Profile, setup: &Setup) -> Result<Vec<Figu
 
 /// Times the run, and checks that it did all of its work, since a run that gives up is quick.
 fn doubt(descartes: &Path, setup: &Setup, url: &str) -> Result<Duration> {
-    let home = tempfile::tempdir()?;
-    let context = home.path().join("context.txt");
-    fs::write(&context, scenario::context())?;
-    let mut command = Command::new(descartes);
+    let project = Project::new(descartes)?.with("DESCARTES_ROOT", "none");
+    project.write("context.txt", scenario::context())?;
+    let mut command = project.descartes();
     command.args(["doubt", "--format=json", "--full", "--engine", setup.engine]);
-    command.args(["--prompt", &scenario::prompt(1)]).arg("--context").arg(context);
-    scenario::isolate(&mut command, home.path());
+    command.args(["--prompt", &scenario::prompt(1), "--context=context.txt"]);
     command.env(setup.url_setting, url).env("FIREWORKS_API_KEY", "unused-by-the-mock");
 
     let start = Instant::now();

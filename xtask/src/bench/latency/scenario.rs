@@ -4,13 +4,10 @@
 //! prompt. The model doubts one limit in each doubt, and can cite only the evidence that it is
 //! shown. A tenant's number, in the task and in every claim, tells runs apart.
 
-use std::path::Path;
-use std::process::Command;
-
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use crate::process;
+use crate::chat::task_in;
 
 /// 4 doubts, their 8 follow-ups, and the 16 follow-ups of those.
 pub(crate) const DOUBTS: usize = 28;
@@ -87,11 +84,6 @@ pub(crate) fn context() -> String {
     text
 }
 
-/// Leaves `command` no key, setting or repository, and a store of its own under `home`.
-pub(crate) fn isolate(command: &mut Command, home: &Path) {
-    process::isolate(command, home).current_dir(home).env("DESCARTES_ROOT", "none");
-}
-
 fn plan(tenant: usize) -> String {
     let step = |(index, service)| {
         format!(
@@ -114,9 +106,7 @@ pub(crate) struct Task {
 
 impl Task {
     pub(crate) fn in_request(body: &[u8]) -> Result<Self> {
-        let request: Value = serde_json::from_slice(body)?;
-        let user = request["messages"][1]["content"].as_str().context("no user message")?;
-        let data: Value = serde_json::from_str(user)?;
+        let data = task_in(body)?;
         let text = [&data["task"], &data["plan"], &data["doubts"][0]["claim"]];
         let tenant = text.iter().find_map(|text| {
             text.as_str()?.split_once("tenant ")?.1.split(' ').next()?.parse().ok()

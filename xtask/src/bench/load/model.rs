@@ -10,7 +10,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::bench::latency::scenario::{DOUBTS, Task};
-use crate::bench::latency::server::Reply;
+use crate::chat::Reply;
 
 /// The tenant of a run that meets no failure, and is left out of the record.
 pub(super) const WARM_UP: usize = 9_999_999;

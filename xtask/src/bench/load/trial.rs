@@ -2,19 +2,18 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
-use tempfile::TempDir;
 
 use super::model::{FlakyModel, WARM_UP};
 use crate::bench::latency::scenario;
-use crate::bench::latency::server::Server;
 use crate::bench::resident::{self, MIB};
 use crate::bench::table::Figure;
-use crate::process::Client;
+use crate::bench::timing::highest;
+use crate::chat::Server;
+use crate::process::{Client, Project};
 
 const ROUND_PATIENCE: Duration = Duration::from_secs(300);
 /// The first bursts fill the caches, and the gaps in pages that the allocator cannot return.
@@ -24,7 +23,7 @@ const MOST_OVER_LEVEL: f64 = 10.0;
 pub(super) struct Trial {
     client: Client,
     model: FlakyModel,
-    _home: TempDir,
+    _project: Project,
     started: usize,
     ends: Vec<End>,
     slowest: Duration,
@@ -44,17 +43,17 @@ struct End {
 impl Trial {
     /// Starts the server, and takes one run through it with no failure.
     pub(super) fn warm_up(binary: &Path, seed: u64) -> Result<Self> {
-        let (model, home) = (FlakyModel::new(seed), tempfile::tempdir()?);
+        let model = FlakyModel::new(seed);
         let answering = model.clone();
         let server = Server::start(move |body| answering.answer(body))?;
-        let mut command = Command::new(binary);
-        scenario::isolate(&mut command, home.path());
-        let mut client = Client::connect(command.env("DESCARTES_BASE_URL", server.url()))?;
+        let project = Project::new(binary)?.with("DESCARTES_ROOT", "none");
+        let mut client =
+            Client::connect(project.descartes().env("DESCARTES_BASE_URL", server.url()))?;
         let unused = resident::bytes(client.pid())? / MIB;
         let alone = follow(&mut client, WARM_UP..WARM_UP + 1)?;
         ensure!(alone.iter().any(|end| end.proceeds), "a run did not proceed even with no failure");
         let (started, ends, slowest, at_rest) = Default::default();
-        Ok(Self { client, model, _home: home, started, ends, slowest, unused, at_rest })
+        Ok(Self { client, model, _project: project, started, ends, slowest, unused, at_rest })
     }
 
     pub(super) fn run_round(&mut self, runs: usize) -> Result<()> {
@@ -75,7 +74,7 @@ impl Trial {
         let Some((settling, [.., last])) = rounds.split_at_checked(SETTLING_ROUNDS) else {
             bail!("no round came after the level was taken")
         };
-        let level = settling.iter().copied().fold(0.0, f64::max);
+        let level = highest(settling);
         let runs = |name, test: &dyn Fn(&End) -> bool| {
             Figure::counted(name, self.ends.iter().filter(|end| test(end)).count() as f64, "runs")
         };

@@ -1,9 +1,9 @@
 //! Ranked search on real issues: are the files that the fix changed among the first returned?
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use descartes_core::evidence::{Evidence, PlanFilter, Realm, Topic};
 use descartes_repo::{Repository, Sources, UserPaths};
 use serde::Deserialize;

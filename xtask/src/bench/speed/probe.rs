@@ -9,6 +9,7 @@ use descartes_repo::{Repository, Sources, UserPaths};
 use serde::{Deserialize, Serialize};
 
 use crate::bench::resident;
+use crate::bench::timing::median;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Job {
@@ -56,9 +57,7 @@ impl Job {
         }
         let mut seconds = marks.windows(2).map(|pair| (pair[1] - pair[0]).as_secs_f64());
         let first_seconds = seconds.next().context("the job is empty")?;
-        let mut later: Vec<_> = seconds.collect();
-        later.sort_by(f64::total_cmp);
-        let later_seconds = later.get(later.len() / 2).copied().unwrap_or_default();
+        let later_seconds = median(seconds.collect());
         Ok(Cost {
             first_seconds,
             later_seconds,

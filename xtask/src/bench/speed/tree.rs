@@ -8,6 +8,8 @@ use anyhow::{Context, Result, ensure};
 use regex::Regex;
 use tempfile::TempDir;
 
+use crate::text::files_in;
+
 const FILES: usize = 10_000;
 pub(super) const SIMILAR_NAMES: usize = 150;
 const MEAN_FILE_BYTES: usize = 10_000;
@@ -27,9 +29,11 @@ pub(super) struct Tree {
 impl Tree {
     /// Copies files from `sources`, in order of path and again if they run out, up to the size.
     pub(super) fn from_sources(sources: &Path) -> Result<Self> {
-        let mut paths = Vec::new();
-        list(sources, &mut paths).with_context(|| format!("listing {}", sources.display()))?;
-        paths.sort();
+        let mut paths =
+            files_in(sources).with_context(|| format!("listing {}", sources.display()))?;
+        paths.retain(|path| {
+            EXTENSIONS.iter().any(|end| path.extension().is_some_and(|it| it == *end))
+        });
         let function =
             Regex::new(r"\b(?:fn|def|func|function) ([a-z]{3,}[_A-Z][a-zA-Z_]{6,30})\(")?;
         let mut names = BTreeSet::new();
@@ -126,22 +130,4 @@ impl Tree {
             |name| format!("Does `{name}` return an error when the input buffer is empty?");
         self.names.iter().cycle().take(10).map(question).collect()
     }
-}
-
-/// Hidden entries are left out, since ripgrep would not search them.
-fn list(folder: &Path, paths: &mut Vec<PathBuf>) -> Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let (path, kind) = (entry.path(), entry.file_type()?);
-        let is_source =
-            EXTENSIONS.iter().any(|end| path.extension().is_some_and(|own| own == *end));
-        if entry.file_name().as_encoded_bytes().starts_with(b".") {
-            continue;
-        } else if kind.is_dir() {
-            list(&path, paths)?;
-        } else if kind.is_file() && is_source {
-            paths.push(path);
-        }
-    }
-    Ok(())
 }

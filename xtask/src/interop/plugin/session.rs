@@ -9,9 +9,10 @@ use anyhow::{Context, Result, anyhow, bail};
 use regex::Regex;
 use serde_json::{Map, Value, json};
 
-use crate::interop::messages_api::{self, MessagesApi, Turn};
+use crate::interop::messages_api::{MessagesApi, Turn};
 use crate::interop::{Peers, Sandbox, claude_code};
 use crate::process::Running;
+use crate::text::items;
 
 /// The model's last words, on which the user leaves. Its earlier turns end to wait for an agent.
 const FAREWELL: &str = "That is all.";
@@ -113,9 +114,9 @@ fn play_user(output: ChildStdout, mut input: ChildStdin, mut record: File) -> Re
 }
 
 fn answered(input: &Value) -> Value {
-    let answers: Map<_, _> = messages_api::items(&input["questions"])
+    let answers: Map<_, _> = items(&input["questions"])
         .filter_map(|question| {
-            let choice = messages_api::items(&question["options"]).last()?;
+            let choice = items(&question["options"]).last()?;
             Some((question["question"].as_str()?.into(), choice["label"].clone()))
         })
         .collect();

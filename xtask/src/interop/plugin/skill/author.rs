@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 use super::{PLAN_FILE, SKILL_OPENING, descartes, script, tool_name};
 use crate::interop::agent;
 use crate::interop::claude_code::seen;
-use crate::interop::messages_api::{Turn, items, tool_results, tool_uses};
+use crate::interop::messages_api::{Turn, tool_results, tool_uses};
 use crate::interop::plugin::session;
+use crate::text::items;
 
 pub(super) struct Author {
     first_brief: Value,

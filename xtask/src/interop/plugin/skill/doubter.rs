@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use super::{descartes, script};
 use crate::interop::agent;
 use crate::interop::claude_code::{seen, text};
-use crate::interop::messages_api::{Turn, items, tool_results, tool_uses};
+use crate::interop::messages_api::{Turn, tool_results, tool_uses};
+use crate::text::items;
 
 pub(super) fn turn(request: &Value) -> Result<Turn> {
     let brief = brief(request)?;

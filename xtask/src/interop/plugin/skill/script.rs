@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use crate::interop::agent;
-use crate::interop::messages_api::items;
+use crate::text::items;
 
 /// Marks the first doubter's reasoning, which no later one may see.
 pub(super) const REASONING: &str = "as the first reader reasoned";

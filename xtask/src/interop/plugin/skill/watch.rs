@@ -6,7 +6,8 @@ use serde_json::Value;
 use super::{SKILL_OPENING, script, tool_name};
 use crate::interop::agent;
 use crate::interop::claude_code::seen;
-use crate::interop::messages_api::{items, tool_results, tool_uses};
+use crate::interop::messages_api::{tool_results, tool_uses};
+use crate::text::items;
 
 /// What the scripted doubter does, and so what the real one must have been told.
 const ORDERS: [&str; 4] = ["`strict: true`", "`compact: true`", "`root`", "`fresh_reader: true`"];

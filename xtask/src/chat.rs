@@ -8,7 +8,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
+
+use crate::text::text;
 
 pub(crate) enum Reply {
     Http { status: u16, body: String },
@@ -24,6 +26,12 @@ impl Reply {
     pub(crate) fn failing(status: u16, message: &str) -> Self {
         Self::Http { status, body: json!({"error": {"message": message}}).to_string() }
     }
+}
+
+/// The task that the body of a request puts to the model.
+pub(crate) fn task_in(body: &[u8]) -> Result<Value> {
+    let request: Value = serde_json::from_slice(body)?;
+    Ok(serde_json::from_str(text(&request["messages"][1]["content"]))?)
 }
 
 /// It listens until this process ends.

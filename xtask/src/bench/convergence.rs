@@ -11,10 +11,7 @@ use super::table::{Figure, Table};
 const CASES: [(u32, f64, bool); 4] =
     [(0, 1.0, true), (3, 4.0, true), (11, 12.0, true), (40, 20.0, false)];
 
-#[derive(Default, clap::Args)]
-pub(super) struct Args {}
-
-pub(super) fn run(_: Args) -> Result<Vec<Table>> {
+pub(super) fn run() -> Result<Vec<Table>> {
     let mut figures = Vec::new();
     for (fruitful, passes, converges) in CASES {
         let report = play(fruitful)?;

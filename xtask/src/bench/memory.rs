@@ -1,24 +1,22 @@
 //! The cost of starting a run with many remembered findings.
 
-mod project;
-
 use std::ops::Range;
-use std::time::Instant;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use self::project::Project;
 use super::table::{Figure, Table};
+use super::timing::{median, timed};
 use crate::cargo::{self, Profile};
+use crate::process::Project;
+use crate::text::{items, text};
 
+const PLAN: &str = "# Quotas\n\n1. Refuse an upload that is over its quota.\n2. Log the refusal.\n";
 const FINDINGS: usize = 10_000;
 const FINDINGS_A_RUN: usize = 100;
 const DOUBTS_A_PASS: usize = 8;
 const ROUNDS: usize = 41;
-
-#[derive(Default, clap::Args)]
-pub(super) struct Args {}
 
 /// Milliseconds for each round.
 #[derive(Default)]
@@ -27,16 +25,14 @@ struct Timings {
     first_pass: Vec<f64>,
 }
 
-pub(super) fn run(_: Args) -> Result<Vec<Table>> {
+pub(super) fn run() -> Result<Vec<Table>> {
     let binary = cargo::build_descartes(Profile::Release)?;
-    let files = FINDINGS / FINDINGS_A_RUN;
-    let [empty, full] = [(); 2].map(|()| Project::new(&binary, files, source));
-    let (empty, full) = (empty?, full?);
-    for file in 0..files {
-        full.reply(&full.start()?, &raise(limits_in(file), true))?;
+    let (empty, full) = (project(&binary)?, project(&binary)?);
+    for file in 0..FINDINGS / FINDINGS_A_RUN {
+        reply(&full, &start(&full)?, &raise(limits_in(file), true))?;
     }
     // Creating the store is no part of the comparison.
-    empty.start()?;
+    start(&empty)?;
 
     let (mut without, mut with) = (Timings::default(), Timings::default());
     for round in 0..ROUNDS {
@@ -45,15 +41,18 @@ pub(super) fn run(_: Args) -> Result<Vec<Table>> {
         for (project, timings, recalled) in
             [(&empty, &mut without, 0), (&full, &mut with, DOUBTS_A_PASS)]
         {
-            let started = timed(&mut timings.start, || project.start())?;
-            timed(&mut timings.first_pass, || project.reply(&started, &doubts))?;
-            let settled = project.settled(&started)?;
+            let started = timed(&mut timings.start, || start(project))?;
+            timed(&mut timings.first_pass, || reply(project, &started, &doubts))?;
+            let settled =
+                items(&project.call(&["report", text(&started["run_id"])])?["knowledge_base"])
+                    .count();
             ensure!(settled == recalled, "{settled} doubts were recalled, and not {recalled}");
         }
     }
 
     let [start_without, start_with, pass_without, pass_with] =
         [without.start, with.start, without.first_pass, with.first_pass].map(median);
+    let findings = items(&full.call(&["memory"])?["findings"]).count();
     Ok(vec![Table {
         title: "Memory".into(),
         method: format!(
@@ -63,8 +62,7 @@ pub(super) fn run(_: Args) -> Result<Vec<Table>> {
              process start included."
         ),
         figures: vec![
-            Figure::counted("findings remembered", full.findings()? as f64, "")
-                .target(FINDINGS as f64..),
+            Figure::counted("findings remembered", findings as f64, "").target(FINDINGS as f64..),
             Figure::timed("starting a run, with none", start_without, "ms"),
             Figure::timed("starting a run, with them", start_with, "ms"),
             Figure::timed("starting a run, ratio", start_with / start_without, "x").target(..=2.0),
@@ -74,17 +72,33 @@ pub(super) fn run(_: Args) -> Result<Vec<Table>> {
     }])
 }
 
+fn project(binary: &Path) -> Result<Project> {
+    let project = Project::new(binary)?.with("DESCARTES_DOUBT_BUDGET", FINDINGS_A_RUN.to_string());
+    for file in 0..FINDINGS / FINDINGS_A_RUN {
+        project.write(
+            path(file),
+            String::from_iter(limits_in(file).map(|it| definition(it) + "\n")),
+        )?;
+    }
+    Ok(project)
+}
+
+fn start(project: &Project) -> Result<Value> {
+    project.call(&["doubt", "--engine", "host", "--prompt", PLAN])
+}
+
+/// Answers the first task of `result`.
+fn reply(project: &Project, result: &Value, reply: &Value) -> Result<Value> {
+    let task = &result["next"]["tasks"][0]["id"];
+    project.step(text(&result["run_id"]), &json!({"task": task, "reply": reply}))
+}
+
 fn limits_in(file: usize) -> Range<usize> {
     file * FINDINGS_A_RUN..(file + 1) * FINDINGS_A_RUN
 }
 
 fn definition(limit: usize) -> String {
     format!("pub const QUOTA_{limit}_BYTES: usize = {limit};")
-}
-
-/// The path and text of one source file.
-fn source(file: usize) -> (String, String) {
-    (path(file), limits_in(file).map(|limit| definition(limit) + "\n").collect())
 }
 
 fn path(file: usize) -> String {
@@ -107,16 +121,4 @@ fn raise(limits: Range<usize>, is_answered: bool) -> Value {
         doubt
     };
     json!({"doubts": Vec::from_iter(limits.map(doubt))})
-}
-
-fn timed<T>(millis: &mut Vec<f64>, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let start = Instant::now();
-    let value = work()?;
-    millis.push(start.elapsed().as_secs_f64() * 1000.0);
-    Ok(value)
-}
-
-fn median(mut millis: Vec<f64>) -> f64 {
-    millis.sort_by(f64::total_cmp);
-    millis[millis.len() / 2]
 }
