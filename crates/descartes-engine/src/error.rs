@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use descartes_core::BriefError;
 
-use crate::{Engine, RecordError, RunId, StoreError};
+use crate::{Engine, RunId, StoreError};
 
 /// Why a call failed. Each message is whole: it names the cause and the remedy.
 ///
@@ -53,6 +53,24 @@ pub enum Error {
     /// A worker panicked, or the runtime is shutting down.
     #[error("the work was interrupted ({0}): call again, since what was stored is kept")]
     Interrupted(String),
+}
+
+/// Why a text or a file is no record. Each message names the cause and the remedy.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RecordError {
+    /// The file cannot be read, or is larger than [`RECORD_BYTES`](crate::RECORD_BYTES).
+    #[error("the record cannot be read: {0}")]
+    Unreadable(String),
+    /// It is JSON, and something else.
+    #[error("this is not a record: make one with `descartes export RUN`")]
+    NotARecord,
+    /// A later release wrote it.
+    #[error("the record has format {0}, which is later than this release reads: upgrade Descartes")]
+    Newer(u64),
+    /// It is cut short, or lacks something.
+    #[error("the record is damaged ({0:.200}): restore it from git, or export the run again")]
+    Damaged(String),
 }
 
 impl Error {

@@ -27,7 +27,7 @@
 //! # }
 //! ```
 
-// Each layer imports only those before it, except that `Error` holds a `RecordError`.
+// Each layer imports only those before it.
 
 // Values, and the store.
 mod error;
@@ -67,11 +67,11 @@ pub use calls::memory::Memory;
 pub use calls::recheck::Recheck;
 pub use calls::search::SearchResult;
 pub use descartes_repo::{AuditFinding, AuditStatus, LapseCause};
-pub use error::Error;
+pub use error::{Error, RecordError};
 pub use json::{RESULT_CHARS, answers_from_json};
 pub use outcome::Outcome;
 pub use outcome::files::{FileEdit, PlanFile};
-pub use record::{RECORD_BYTES, Record, RecordError};
+pub use record::{RECORD_BYTES, Record};
 pub use run::State;
 pub use settings::{Gate, Provider, Settings};
 pub use store::{Forget, RUN_DAYS, Remembered, RunSummary, StoreError, WEB_FINDING_DAYS};

@@ -8,7 +8,7 @@ use descartes_backends::{BackendError, Endpoint, Http, Meter, Policy, SecretStri
 use moka::future::Cache;
 use moka::policy::EvictionPolicy;
 
-use crate::{Findings, Page, Question, wire};
+use crate::{Depth, Findings, Page, Question, wire};
 
 const BASE_URL: &str = "https://api.exa.ai";
 /// The most text in each of the two caches.
@@ -17,16 +17,6 @@ const CACHE_BYTES: u64 = 8 << 20;
 const ENTRY_BYTES: usize = 512;
 const HOUR: Duration = Duration::from_secs(3600);
 const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
-
-/// How hard Exa looks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Depth {
-    /// Exa's `auto` search: about a second.
-    Quick,
-    /// Exa's `deep` search: several seconds, at a higher price.
-    Deep,
-}
 
 /// The bounds on a client. Start from [`Default`].
 #[derive(Clone, Debug, PartialEq)]

@@ -22,9 +22,12 @@
 mod client;
 mod confidence;
 mod findings;
+mod page;
 mod question;
 mod wire;
 
-pub use client::{Depth, Exa, Options};
-pub use findings::{Findings, Page};
+pub use client::{Exa, Options};
+pub use findings::Findings;
+pub use page::Page;
 pub use question::Question;
+pub use wire::Depth;

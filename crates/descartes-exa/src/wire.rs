@@ -4,7 +4,17 @@ use descartes_backends::{BackendError, ErrorKind, Meter, Response};
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::{Depth, Page, Question};
+use crate::{Page, Question};
+
+/// How hard Exa looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Depth {
+    /// Exa's `auto` search: about a second.
+    Quick,
+    /// Exa's `deep` search: several seconds, at a higher price.
+    Deep,
+}
 
 /// Up to ten results cost the same.
 const RESULTS: usize = 8;

@@ -39,7 +39,7 @@ impl Roots {
         let known = self.0.lock().clone();
         // The user may add a folder at any time, which matters when a plan is first read.
         let is_due = match &*call.name {
-            "doubt" | "check" => true,
+            "doubt" | "check" | "audit" => true,
             "step" | "answer" => known.is_none(),
             _ => false,
         };

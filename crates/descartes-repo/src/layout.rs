@@ -10,8 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::files::{File, Listing, Skipped, Tree, ignore_rules};
 use crate::git;
-pub(crate) use crate::spelling::{ancestors, endings};
-use crate::spelling::{file_name, parent, stem};
+use crate::spelling::{ancestors, endings, file_name, parent, stem};
 
 /// How many files of one name are compared with a path.
 const MOST_NAMESAKES: usize = 256;

@@ -77,10 +77,8 @@ pub(super) fn summary(corrections: &Corrections) -> String {
 }
 
 fn diff(file: &CorrectedFile) -> String {
-    let (name, lines) = (
-        shown(&file.path),
-        TextDiff::configure().timeout(PATIENCE).diff_lines(&file.before, &file.after),
-    );
+    let name = shown(&file.path);
+    let lines = TextDiff::configure().timeout(PATIENCE).diff_lines(&file.before, &file.after);
     lines.unified_diff().header(&name, &name).to_string()
 }
 

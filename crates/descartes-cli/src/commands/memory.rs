@@ -68,11 +68,10 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
             Action::Forget(selection) => {
                 (app.descartes.forget(root, selection.into()).await?, "Entries", "forgotten")
             }
-            Action::Import { record } => (
-                app.descartes.import(named_run::record(&record)?, root).await?,
-                "New decisions",
-                "imported",
-            ),
+            Action::Import { record } => {
+                let record = named_run::record(&record)?;
+                (app.descartes.import(record, root).await?, "New decisions", "imported")
+            }
         };
         match args.format {
             Form::Json => output::print_json(&json!({done: count}))?,

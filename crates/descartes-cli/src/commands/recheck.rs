@@ -52,21 +52,15 @@ fn page(recheck: &Recheck) -> Page {
         (_, stale) => {
             page.paragraph(BAD, &format!("Run {run}: {checked} rechecked, {stale} stale"));
             page.item(PLAIN, "", "Doubt the plan again: only what has changed is judged afresh.");
-            page.item(
-                PLAIN,
-                "",
-                "If it has been built, `descartes audit` tells what it meant to change.",
-            );
+            let built = "If it has been built, `descartes audit` tells what it meant to change.";
+            page.item(PLAIN, "", built);
         }
     }
     recheck.objections.iter().for_each(|objection| page.paragraph(BAD, objection));
     if recheck.passed_over > 0 {
         let passed_over = counted(recheck.passed_over, "receipt");
-        page.item(
-            PLAIN,
-            "Not rechecked: ",
-            &format!("{passed_over} from the web, the plan or the context"),
-        );
+        let passed_over = passed_over + " from the web, the plan or the context";
+        page.item(PLAIN, "Not rechecked: ", &passed_over);
     }
     page
 }

@@ -42,12 +42,8 @@ pub(super) fn place(finding: &AuditFinding) -> Option<String> {
 
 /// What the run said of the plan, before the build.
 pub(super) fn approval(run: &AuditedRun) -> String {
-    let commit = run
-        .report
-        .commit
-        .as_deref()
-        .map(|it| format!(" at {}", short_commit(it)))
-        .unwrap_or_default();
+    let at = |commit| format!(" at {}", short_commit(commit));
+    let commit = run.report.commit.as_deref().map(at).unwrap_or_default();
     let verdict = if run.objections.is_empty() {
         "approved this plan"
     } else {
@@ -59,6 +55,13 @@ pub(super) fn approval(run: &AuditedRun) -> String {
 /// The receipts that changed under the plan, and those that it meant to change.
 pub(super) fn lapses(run: &AuditedRun) -> (&[AuditedLapse], &[AuditedLapse]) {
     run.lapses.split_at(run.lapses.partition_point(|it| it.cause != LapseCause::Planned))
+}
+
+pub(super) fn risks(run: &AuditedRun) -> impl Iterator<Item = String> {
+    run.report
+        .doubt_log
+        .iter()
+        .filter_map(|it| Some(format!("{} ({})", it.doubt, it.accepted_risk()?)))
 }
 
 pub(super) fn describe(AuditedLapse { lapse, cause, .. }: &AuditedLapse) -> String {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use descartes_core::evidence::Presence;
-use descartes_engine::{AuditResult, AuditStatus, CheckResult};
+use descartes_engine::{AuditFinding, AuditResult, AuditStatus, CheckResult};
 
 use super::audited;
 use crate::output::inert;
@@ -29,42 +29,27 @@ pub(crate) fn check(checked: &CheckResult) -> String {
 
 pub(crate) fn audit(audit: &AuditResult) -> String {
     let mut annotations = Annotations::new(&audit.root, audit.plan_file.as_deref());
-    for (status, title) in audited::STATUSES {
-        for finding in audited::with_status(audit, status) {
-            let in_plan = || {
-                annotations
-                    .plan_file(finding.file.as_deref())
-                    .map(|it| (it, finding.line.unwrap_or(1)))
-            };
-            let (level, place) = match status {
-                AuditStatus::NotBuilt => ("error", in_plan()),
-                AuditStatus::Unplanned => {
-                    ("warning", Some((audit.root.join(&finding.reference), 1)))
-                }
-                _ => continue,
-            };
-            annotations.add(
-                level,
-                title,
-                place,
-                &format!("`{}`: {}", finding.reference, finding.why),
-            );
-        }
+    for finding in &audit.findings {
+        let AuditFinding { reference, why, .. } = finding;
+        let (level, title, file) = match finding.status {
+            AuditStatus::NotBuilt => {
+                ("error", "Not built", annotations.plan_file(finding.file.as_deref()))
+            }
+            AuditStatus::Unplanned => ("warning", "Unplanned", Some(audit.root.join(reference))),
+            _ => continue,
+        };
+        let place = file.map(|file| (file, finding.line.unwrap_or(1)));
+        annotations.add(level, title, place, &format!("`{reference}`: {why}"));
     }
     if let Some(run) = &audit.run {
         run.objections.iter().for_each(|it| annotations.add("warning", "Not approved", None, it));
         for lapse in audited::lapses(run).0 {
             annotations.add("warning", audited::CHANGED_UNDER, None, &audited::describe(lapse));
         }
-        run.report
-            .deferred
-            .iter()
-            .for_each(|it| annotations.add("notice", audited::CHECKS, None, &it.claim));
-        for entry in &run.report.doubt_log {
-            let risk = entry.accepted_risk().map(|reason| format!("{} ({reason})", entry.doubt));
-            risk.into_iter()
-                .for_each(|risk| annotations.add("notice", audited::RISKS, None, &risk));
+        for check in &run.report.deferred {
+            annotations.add("notice", audited::CHECKS, None, &check.claim);
         }
+        audited::risks(run).for_each(|it| annotations.add("notice", audited::RISKS, None, &it));
     }
     annotations.warnings(&audit.warnings);
     format!("{}{}. {}\n", annotations.text, audited::counts(audit), AuditResult::LIMIT)

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::Inquiry;
-use super::overturn::{IT_EXISTS, is_vouched_for};
+use super::overturn::{IT_EXISTS, claim_that_exists, is_vouched_for};
 use super::wave::{self, Exchange, Wave};
 use crate::evidence::{Presence, Query, Reference};
 use crate::ledger::{Correction, Event, Place, Raiser, State, Subject};
@@ -26,10 +26,6 @@ pub(super) struct Names {
 /// The name in a question that is worded as the check words its own.
 pub(super) fn name_asked_about(question: &str) -> Option<&str> {
     question.strip_prefix("Does `")?.strip_suffix("` exist?")
-}
-
-pub(super) fn claim_that_exists(name: &str) -> String {
-    format!("`{name}` exists.")
 }
 
 impl Inquiry {

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use super::Inquiry;
 use super::edits::Change;
+use super::unmade::shown;
 use crate::ledger::{Correction, Entry, Event, TRIES, is_telling};
 use crate::plan::{Applied, Plan, Span};
 use crate::proposal::{Edit, ReviseReply};
 use crate::task::CorrectionItem;
-use crate::text::{self, squeeze};
+use crate::text::squeeze;
 use crate::{AppliedEdit, DoubtId, words};
 
-const SHOWN_CHARS: usize = 60;
 const FEWEST_QUOTE_CHARS: usize = 8;
 const NEGATIONS: [&str; 3] = ["never", "no", "not"];
 
@@ -214,9 +214,4 @@ fn restates_refuted_claim(quote: &str, entry: &Entry) -> bool {
         && !claim.is_empty()
         && claim.is_subset(&words::terms(quote))
         && denies(&quote.to_lowercase()) == denies(&entry.subject.claim.to_lowercase())
-}
-
-pub(super) fn shown(edit: &Edit) -> String {
-    let text = if edit.find.is_empty() { &edit.replace } else { &edit.find };
-    format!("\"{}\"", text::one_line(&text::clip(text, SHOWN_CHARS)))
 }

@@ -1,7 +1,6 @@
 //! The check can be wrong: a name that it misses may exist where it cannot look.
 
 use super::Inquiry;
-use super::check::claim_that_exists;
 use crate::evidence::Reference;
 use crate::ledger::{Entry, Event, State};
 use crate::proposal::{Definition, Doubt, Opinion};
@@ -80,4 +79,8 @@ impl Report {
         };
         overturns.then_some(entry)
     }
+}
+
+pub(super) fn claim_that_exists(name: &str) -> String {
+    format!("`{name}` exists.")
 }

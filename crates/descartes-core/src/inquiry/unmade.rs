@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::Inquiry;
-use super::correct::shown;
 use crate::ledger::State;
 use crate::proposal::{Edit, Unverified};
 use crate::text::squeeze;
 use crate::{DoubtId, text};
+
+const SHOWN_CHARS: usize = 60;
 
 const OPTION_BYTES: usize = 3000;
 const LEAVE_IT: &str = "Leave the plan as it is";
@@ -98,4 +99,9 @@ fn describe(edits: &[Edit]) -> String {
         (find, replace) => format!("change \"{find}\" to \"{replace}\""),
     };
     format!("Correct the plan: {}", edits.iter().map(step).collect::<Vec<_>>().join("; "))
+}
+
+pub(super) fn shown(edit: &Edit) -> String {
+    let text = if edit.find.is_empty() { &edit.replace } else { &edit.find };
+    format!("\"{}\"", text::one_line(&text::clip(text, SHOWN_CHARS)))
 }

@@ -11,6 +11,7 @@ mod overturning;
 mod panel;
 mod properties;
 mod released;
+mod released_enums;
 mod replies;
 mod revising;
 mod sharing;

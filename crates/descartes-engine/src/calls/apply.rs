@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use descartes_core::{limits, without_marked_block};
 use descartes_plan::files;
-use descartes_repo::SavedText;
+use descartes_repo::{ReadError, SavedText};
 
 use crate::outcome::Call;
 use crate::plan_files::redo::{self, Edit};
 use crate::plan_files::{self, Staged};
-use crate::run::Run;
+use crate::run::View;
 use crate::services::Services;
 use crate::types::fingerprint::essence;
 use crate::{Descartes, Error, Outcome, RunId, State};
@@ -56,16 +56,11 @@ impl Descartes {
     /// A run that is unknown, unfinished or had no file; an edit that no longer fits.
     pub async fn corrections(&self, run_id: &RunId) -> Result<Corrections, Error> {
         let id = run_id.clone();
-        self.services
-            .blocking(move |services| {
-                let outcome = Outcome::new(
-                    services,
-                    Call::Report,
-                    Run::load(&services.store, &id)?.into_view(),
-                )?;
-                corrections(services, &outcome)
-            })
-            .await
+        self.blocking(move |services| {
+            let run = View::load(&services.store, &id)?;
+            corrections(services, &Outcome::new(services, Call::Report, run)?)
+        })
+        .await
     }
 }
 
@@ -83,18 +78,16 @@ impl Corrections {
                 .map_err(|cause| refuse(&file.path, format!("cannot be written ({cause})")))
         };
         let staged: Vec<_> = self.files.iter().map(stage).collect::<Result<_, _>>()?;
-        if let Some(file) =
-            self.files.iter().find(|it| fs::read(&it.path).ok().as_ref() != Some(&it.old_bytes))
-        {
+        let is_as_read =
+            |it: &CorrectedFile| fs::read(&it.path).is_ok_and(|now| now == it.old_bytes);
+        if let Some(file) = self.files.iter().find(|it| !is_as_read(it)) {
             return Err(refuse(&file.path, "was saved just now: apply the run again"));
         }
         staged.into_iter().zip(&self.files).try_for_each(|(staged, file)| {
             staged.take_place().map_err(|cause| {
-                let problem = format!(
-                    "{} cannot be replaced ({cause}): apply the run again once it can",
-                    file.path.display()
-                );
-                Error::invalid("plan", problem)
+                let remedy = "apply the run again once it can";
+                let path = file.path.display();
+                Error::invalid("plan", format!("{path} cannot be replaced ({cause}): {remedy}"))
             })
         })
     }
@@ -117,16 +110,14 @@ fn corrections(services: &Services, outcome: &Outcome) -> Result<Corrections, Er
 
     let mut corrected = Vec::new();
     if let Some(path) = &paths.single {
-        let edits = Vec::from_iter(
-            report.edits.iter().map(|it| Edit { find: &it.find, replace: &it.replace }),
-        );
-        corrected.extend(correct(services, path, &original, &edits, &report.plan)?);
+        let edits = report.edits.iter().map(|it| Edit { find: &it.find, replace: &it.replace });
+        corrected.extend(correct(services, path, &original, edits.collect(), &report.plan)?);
     }
     let all_edits = outcome.file_edits();
     for (file, original) in outcome.plan_files().iter().zip(files::split(&original)) {
         let edits = all_edits.iter().filter(|edit| edit.file == file.name);
         let edits = Vec::from_iter(edits.map(|it| Edit { find: &it.find, replace: &it.replace }));
-        corrected.extend(correct(services, &file.path, original.text, &edits, &file.text)?);
+        corrected.extend(correct(services, &file.path, original.text, edits, &file.text)?);
     }
     Ok(Corrections { files: corrected })
 }
@@ -136,16 +127,14 @@ fn correct(
     services: &Services,
     path: &Path,
     original: &str,
-    edits: &[Edit<'_>],
+    edits: Vec<Edit<'_>>,
     revised: &str,
 ) -> Result<Option<CorrectedFile>, Error> {
+    let unreadable = |cause: ReadError| refuse(path, format!("cannot be read: {cause}"));
     // This refuses a pipe or a huge file, which the read below would not.
-    descartes_repo::read_text(path, 2 * limits::PLAN_BYTES)
-        .map_err(|cause| refuse(path, format!("cannot be read: {cause}")))?;
-    let old_bytes =
-        fs::read(path).map_err(|cause| refuse(path, format!("cannot be read ({cause})")))?;
-    let saved = SavedText::of(&old_bytes)
-        .map_err(|cause| refuse(path, format!("cannot be read: {cause}")))?;
+    descartes_repo::read_text(path, 2 * limits::PLAN_BYTES).map_err(unreadable)?;
+    let old_bytes = fs::read(path).map_err(|cause| unreadable(cause.into()))?;
+    let saved = SavedText::of(&old_bytes).map_err(unreadable)?;
     let (before, encoding) = (saved.text(), saved.encoding());
 
     // A block is found only among lines that end in a line feed.
@@ -154,20 +143,15 @@ fn correct(
         Some("\r") => without_marked_block(&before.replace('\r', "\n")).replace('\n', "\r"),
         _ => without_marked_block(before),
     };
-    let (mut after, edits) = redo::redo(&body, original, edits).map_err(|misfit| {
-        refuse(
-            path,
-            format!(
-                "cannot take an edit, because {misfit}: make it by hand, or `doubt` the plan again"
-            ),
-        )
+    let (mut after, edits) = redo::redo(&body, original, &edits).map_err(|misfit| {
+        let remedy = "make it by hand, or `doubt` the plan again";
+        refuse(path, format!("cannot take an edit, because {misfit}: {remedy}"))
     })?;
+    let not_unicode = |why: String| Err(refuse(path, why + ": save it as UTF-8"));
     if !saved.can_hold(&after) {
-        return Err(refuse(
-            path,
-            format!("is saved as {encoding}, which lacks a character of an edit: save it as UTF-8"),
-        ));
+        return not_unicode(format!("is saved as {encoding}, which lacks a character of an edit"));
     }
+
     let block = revised.strip_prefix(&without_marked_block(revised)).unwrap_or_default();
     let block = redo::ending_in(&with_remarks(block, before), newline).into_owned();
     let has_block = if block.is_empty() { after == before } else { before.contains(block.trim()) };
@@ -179,10 +163,7 @@ fn correct(
     if (edits == 0 && has_block) || new_bytes == old_bytes {
         return Ok(None);
     } else if saved.bytes_of(before) != old_bytes {
-        return Err(refuse(
-            path,
-            format!("has bytes that are not {encoding}, which would be lost: save it as UTF-8"),
-        ));
+        return not_unicode(format!("has bytes that are not {encoding}, which would be lost"));
     } else if fs::metadata(path).is_ok_and(|it| it.permissions().readonly()) {
         return Err(refuse(path, "is read-only: make it writable"));
     }

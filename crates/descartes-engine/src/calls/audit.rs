@@ -10,11 +10,14 @@ use serde::Serialize;
 use super::records::view_in;
 use crate::approval::is_approved_text;
 use crate::plan_files::{GivenPlan, ReadPlan, Reader};
-use crate::run::{Run, View};
+use crate::run::View;
 use crate::services::Services;
 use crate::types::caller::Reach;
 use crate::workspace::{Workspace, confine, locate};
 use crate::{Caller, Descartes, Error, Record, RunId};
+
+const NO_CHANGE: &str = "nothing has changed since the base: it should be where the work began";
+const NO_ORDER: &str = "the plan orders no change to a file or a name, so none could be looked for";
 
 /// What to audit. Start from a constructor, and set the rest if need be.
 #[derive(Clone, Debug)]
@@ -112,7 +115,7 @@ impl Descartes {
         caller: &Caller,
     ) -> Result<AuditResult, Error> {
         let reach = caller.reach.clone();
-        self.services.blocking(move |services| audit(services, request, &reach)).await
+        self.blocking(move |services| audit(services, request, &reach)).await
     }
 }
 
@@ -126,25 +129,18 @@ fn audit(services: &Services, request: AuditRequest, reach: &Reach) -> Result<Au
     let plan = if paths.is_joined() { without_marked_block(&text) } else { text };
 
     let run = request.run.map(|named| named_run(services, &named, &root, reach)).transpose()?;
-    let lapses = run
-        .as_ref()
-        .map(|run| run.lapses_in(&run.sources(services, paths.files())?, &services.store))
-        .transpose()?
-        .unwrap_or_default();
-    let receipts = run.iter().flat_map(|run| {
-        lapses
-            .iter()
-            .filter_map(|lapse| run.report.receipts().find(|it| it.location() == lapse.location))
-    });
-    let sources = services.sources(Some(&root), &[], String::new(), paths.files())?;
-    let audited =
-        sources.audit(&plan, request.base.trim(), &Vec::from_iter(receipts)).map_err(|cause| {
-            Error::invalid(
-                if matches!(cause, AuditError::UnknownBase(_)) { "base" } else { "root" },
-                cause,
-            )
-        })?;
+    let (mut lapses, mut receipts) = (Vec::new(), Vec::new());
+    if let Some(run) = &run {
+        lapses = run.lapses_in(&run.sources(services, paths.files())?, &services.store)?;
+        let receipt = |of: &Lapse| run.report.receipts().find(|it| it.location() == of.location);
+        receipts.extend(lapses.iter().filter_map(receipt));
+    }
 
+    let sources = services.sources(Some(&root), &[], String::new(), paths.files())?;
+    let audited = sources.audit(&plan, request.base.trim(), &receipts).map_err(|cause| {
+        let is_base = matches!(cause, AuditError::UnknownBase(_));
+        Error::invalid(if is_base { "base" } else { "root" }, cause)
+    })?;
     let mut findings =
         mask.keys_within(audited.findings).map_err(|cause| Error::invalid("root", cause))?;
     let files = if paths.is_joined() { files::split(&plan) } else { Vec::new() };
@@ -154,29 +150,17 @@ fn audit(services: &Services, request: AuditRequest, reach: &Reach) -> Result<Au
         }
     }
     if audited.changed_files == 0 {
-        warnings
-            .push("nothing has changed since the base: it should be where the work began".into());
+        warnings.push(NO_CHANGE.into());
     }
     if findings.iter().all(|it| it.status == AuditStatus::Unplanned) {
-        warnings.push(
-            "the plan orders no change to a file or a name, so none could be looked for".into(),
-        );
+        warnings.push(NO_ORDER.into());
     }
-    let run = run.map(|run| {
-        let mut lapses = Vec::from_iter(
-            lapses
-                .into_iter()
-                .zip(audited.causes)
-                .map(|(lapse, cause)| AuditedLapse { lapse, cause }),
-        );
-        lapses.sort_by_key(|it| it.cause == LapseCause::Planned);
-        AuditedRun {
-            objections: objections(&run, &plan),
-            run_id: run.id,
-            report: run.report,
-            lapses,
-        }
-    });
+
+    let caused = lapses.into_iter().zip(audited.causes);
+    let mut lapses = Vec::from_iter(caused.map(|(lapse, cause)| AuditedLapse { lapse, cause }));
+    lapses.sort_by_key(|it| it.cause == LapseCause::Planned);
+    let objections = run.as_ref().map(|run| objections(run, &plan)).unwrap_or_default();
+    let run = run.map(|run| AuditedRun { run_id: run.id, report: run.report, objections, lapses });
     Ok(AuditResult {
         findings,
         base: audited.base,
@@ -192,18 +176,15 @@ fn audit(services: &Services, request: AuditRequest, reach: &Reach) -> Result<Au
 fn named_run(services: &Services, named: &Path, root: &Path, reach: &Reach) -> Result<View, Error> {
     let file = locate(named, Some(root), &services.settings, reach);
     if let Ok(id) = named.to_string_lossy().parse() {
-        match Run::load(&services.store, &id) {
+        match View::load(&services.store, &id) {
             Err(Error::UnknownRun(_)) if file.is_file() => {}
-            stored => return Ok(View { root: Some(root.to_owned()), ..stored?.into_view() }),
+            stored => return Ok(View { root: Some(root.to_owned()), ..stored? }),
         }
     }
-    let unreadable = |cause| {
-        Error::invalid(
-            "run",
-            format!("{} is no run's id, and no readable record ({cause})", named.display()),
-        )
-    };
-    let file = file.canonicalize().map_err(unreadable)?;
+    let file = file.canonicalize().map_err(|cause| {
+        let named = named.display();
+        Error::invalid("run", format!("{named} is no run's id, and no readable record ({cause})"))
+    })?;
     confine("run", &file, &services.settings, reach)?;
     view_in(services, Record::read(&file)?, Some(root))
 }

@@ -11,6 +11,8 @@ use crate::types::caller::Reach;
 use crate::workspace::Workspace;
 use crate::{Descartes, Error, Outcome, Record, RunId, State};
 
+use descartes_core::Memo;
+
 const EDITED: &str =
     "The record was edited after it was exported: restore it, or export the run again.";
 const ELSEWHERE: &str =
@@ -25,22 +27,20 @@ impl Descartes {
     /// An unknown or unfinished run, or a store that cannot be used.
     pub async fn export(&self, run_id: &RunId) -> Result<Record, Error> {
         let id = run_id.clone();
-        self.services
-            .blocking(move |services| {
-                let Stored::Live(run) = Run::load(&services.store, &id)? else {
-                    return Err(Error::CannotResume(id));
-                };
-                if !run.is_finished() {
-                    return Err(Error::unfinished(&id));
-                }
-                let repository =
-                    run.setup().root.as_deref().and_then(|root| services.repository(root).ok());
-                let first_commit = repository
-                    .zip(run.setup().commit.as_ref())
-                    .and_then(|(it, commit)| it.first_commit(commit));
-                Ok(Record::of(&run, first_commit, services.settings.user_home.as_deref())?)
-            })
-            .await
+        self.blocking(move |services| {
+            let Stored::Live(run) = Run::load(&services.store, &id)? else {
+                return Err(Error::CannotResume(id));
+            };
+            if !run.is_finished() {
+                return Err(Error::unfinished(&id));
+            }
+            let (root, commit) = (run.setup().root.as_deref(), run.setup().commit.as_deref());
+            let first_commit = root
+                .zip(commit)
+                .and_then(|(root, commit)| services.repository(root).ok()?.first_commit(commit));
+            Ok(Record::of(&run, first_commit, services.settings.user_home.as_deref())?)
+        })
+        .await
     }
 
     /// A record as [`inspect`](Self::inspect) gives a run, with no store. Its verdict rests on its
@@ -50,11 +50,10 @@ impl Descartes {
     /// No repository to hold it against.
     pub async fn open_record(&self, record: Record, root: Option<&Path>) -> Result<Outcome, Error> {
         let root = root.map(Path::to_path_buf);
-        self.services
-            .blocking(move |services| {
-                Outcome::new(services, Call::Report, view_in(services, record, root.as_deref())?)
-            })
-            .await
+        self.blocking(move |services| {
+            Outcome::new(services, Call::Report, view_in(services, record, root.as_deref())?)
+        })
+        .await
     }
 
     /// Remembers a record's decisions for `root`, as relayed, and returns how many were new. A
@@ -64,30 +63,20 @@ impl Descartes {
     /// A record that was edited or made in another repository, or a store that cannot be used.
     pub async fn import(&self, record: Record, root: Option<&Path>) -> Result<usize, Error> {
         let root = root.map(Path::to_path_buf);
-        self.services
-            .blocking(move |services| {
-                let root =
-                    Workspace::required(&services.settings, root.as_deref(), &Reach::Anywhere)?
-                        .root;
-                if let Some(objection) =
-                    objections(services, &record, &root)?.iter().find(|it| **it != UNTIED)
-                {
-                    return Err(Error::invalid(
-                        "record",
-                        format!("nothing was imported. {objection}"),
-                    ));
-                }
-                let decisions = services.mask.keys_within(record.decisions);
-                let decisions = decisions.map_err(|cause| Error::invalid("record", cause))?;
-                let decisions: Vec<_> =
-                    decisions.into_iter().filter_map(descartes_core::Memo::relayed).collect();
-                Ok(services.store.adopt(
-                    &services.store.memory_of(&root)?,
-                    &record.run_id,
-                    &decisions,
-                )?)
-            })
-            .await
+        self.blocking(move |services| {
+            let Services { settings, mask, store, .. } = services;
+            let root = Workspace::required(settings, root.as_deref(), &Reach::Anywhere)?.root;
+            if let Some(why) =
+                objections(services, &record, &root)?.iter().find(|it| **it != UNTIED)
+            {
+                return Err(Error::invalid("record", format!("nothing was imported. {why}")));
+            }
+            let decisions = mask.keys_within(record.decisions);
+            let decisions = decisions.map_err(|cause| Error::invalid("record", cause))?;
+            let decisions = Vec::from_iter(decisions.into_iter().filter_map(Memo::relayed));
+            Ok(store.adopt(&store.memory_of(&root)?, &record.run_id, &decisions)?)
+        })
+        .await
     }
 }
 

@@ -11,7 +11,6 @@ use descartes_core::evidence::Origin;
 use descartes_core::{Memo, Receipt, Report};
 use serde_json::Value;
 
-pub use self::read::RecordError;
 use crate::RunId;
 use crate::types::fingerprint::Fingerprint;
 

@@ -12,26 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{CHECKSUM, FORMAT, RECORD_BYTES, Record, checksum, is_verifiable_in_record, origin_of};
-
-/// Why a text or a file is no record. Each message names the cause and the remedy.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RecordError {
-    /// The file cannot be read, or is larger than [`RECORD_BYTES`].
-    #[error("the record cannot be read: {0}")]
-    Unreadable(String),
-    /// It is JSON, and something else.
-    #[error("this is not a record: make one with `descartes export RUN`")]
-    NotARecord,
-    /// A later release wrote it.
-    #[error(
-        "the record has format {0}, and this release reads up to format {FORMAT}: upgrade Descartes"
-    )]
-    Newer(u64),
-    /// It is cut short, or lacks something.
-    #[error("the record is damaged ({0:.200}): restore it from git, or export the run again")]
-    Damaged(String),
-}
+use crate::RecordError;
 
 /// The fields that a report does not have in this shape.
 #[derive(Deserialize)]

@@ -7,7 +7,8 @@ use descartes_repo::RECORD_KEY;
 use serde_json::{Value, json};
 
 use super::local_paths::LocalPaths;
-use super::{CHECKSUM, FORMAT, Record, RecordError, checksum};
+use super::{CHECKSUM, FORMAT, Record, checksum};
+use crate::RecordError;
 use crate::plan_files::{self, slashed};
 use crate::run::Run;
 

@@ -20,7 +20,7 @@ pub(super) struct Audit {
     /// Several files of one plan.
     #[serde(default)]
     plan_paths: Vec<PathBuf>,
-    /// The id that `doubt` returned, or the path of a record.
+    /// The run's id, or the path of its record.
     run_id: Option<PathBuf>,
     /// A folder of the project to read.
     root: Option<PathBuf>,
@@ -28,9 +28,8 @@ pub(super) struct Audit {
 
 impl Tool for Audit {
     const NAME: &str = "audit";
-    const DESCRIPTION: &str = "After a build, hold the change since `base` against its plan, with \
-        no model. Each finding is `built`, `not_built`, `unplanned` or `unsure`. It shows what was \
-        touched, not that it works.";
+    const DESCRIPTION: &str = "After a build, find what its plan ordered and is `not_built`, and \
+        what is `unplanned`. It shows what was touched, not that it works.";
 
     async fn call(self, call: &Call<'_>) -> Response {
         let paths: Vec<_> = self.plan_path.into_iter().chain(self.plan_paths).collect();

@@ -1,7 +1,9 @@
 //! What a sentence says is to become of a name in it, which an audit holds against the build.
 
 use super::cues::{self, Cue, Link};
-use super::steps::{StepForm, Work, is_among};
+use super::deed::{Deed, Order};
+use super::mood::{has_optional_word, is_among, is_inflected, is_optional};
+use super::steps::{StepForm, Work};
 use super::tokens::Token;
 use super::{Reader, syntax};
 use crate::ReferenceKind as Kind;
@@ -11,38 +13,6 @@ const LIST_REACH: usize = 32;
 /// How far before a name its verb is looked for.
 const VERB_REACH_BYTES: usize = 400;
 const UPFRONT_TOKENS: usize = 3;
-/// Words that leave a step to the builder's judgement.
-const OPTIONAL: &str = "any applicable appropriate feasible necessary needed optional optionally possible potentially skipped";
-
-/// What a step says is to become of a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Order {
-    /// What is to be done.
-    pub deed: Deed,
-    /// The wording leaves no doubt of it.
-    pub is_firm: bool,
-    /// It stands at the start of its sentence, as in a list of files, and not in a discussion.
-    pub is_upfront: bool,
-}
-
-/// What can be done to a file or a name. A later one says more of how it ends up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Deed {
-    /// It is altered or added to.
-    Change,
-    /// It is made.
-    Create,
-    /// It is removed, or moved away.
-    Delete,
-}
-
-impl Order {
-    /// An order that opens its sentence.
-    pub fn of(deed: Deed, is_firm: bool) -> Self {
-        Self { deed, is_firm, is_upfront: true }
-    }
-}
-
 /// A name in its sentence.
 pub(super) struct Place<'a> {
     pub(super) sentence: &'a [Token<'a>],
@@ -226,49 +196,4 @@ fn is_object(before: &[Token<'_>]) -> bool {
         }
         Some(_) => false,
     }
-}
-
-/// Whether `tokens` leave what they order to the builder. An "if" in a later clause, as in "to check
-/// if it is weak", tells what the code will do.
-pub(super) fn is_optional(tokens: &[Token<'_>]) -> bool {
-    let ends_clause = |pair: &[Token<'_>]| {
-        matches!(
-            pair,
-            [
-                Token::Colon
-                    | Token::Dash
-                    | Token::Open
-                    | Token::Comma
-                    | Token::Stop
-                    | Token::Cue(Cue::Purpose | Cue::Break),
-                _
-            ]
-        ) || matches!(
-            pair,
-            [Token::Cue(Cue::Link(Link::To)), Token::Word(_) | Token::Cue(Cue::Verb(_))]
-        )
-    };
-    let mut clause = tokens.windows(2).take(LIST_REACH).take_while(|pair| !ends_clause(pair));
-    clause.any(|pair| matches!(pair[0], Token::Cue(Cue::Hedge(_)))) || has_optional_word(tokens)
-}
-
-/// "An optional salt" and "it is needed" leave nothing open.
-fn has_optional_word(tokens: &[Token<'_>]) -> bool {
-    let earlier = std::iter::once(&Token::Stop).chain(tokens);
-    tokens.iter().zip(earlier).any(|(token, earlier)| {
-        matches!(token, Token::Word(word) if is_among(word, OPTIONAL))
-            && matches!(
-                earlier,
-                Token::Stop
-                    | Token::Open
-                    | Token::Dash
-                    | Token::Cue(Cue::Hedge(_) | Cue::Break | Cue::Verb(_) | Cue::Link(Link::To))
-            )
-    })
-}
-
-/// Whether an English verb is in the past or the third person. Some such words order all the same.
-pub(super) fn is_inflected(verb: &str) -> bool {
-    let is_third_person = verb.ends_with('s') && !verb.ends_with("ss");
-    (is_third_person || verb.ends_with("ed")) && !is_among(verb, "called gains gets named tests")
 }

@@ -1,7 +1,7 @@
 //! Reads, from the words around a name, whether the plan makes it or counts on it.
 
 use super::cues::{Cue, Effect, Hedge, Link, Verb};
-use super::orders::{Deed, Order};
+use super::deed::{Deed, Order};
 use super::tokens::Token;
 use crate::ReferenceKind as Kind;
 

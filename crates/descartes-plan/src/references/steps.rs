@@ -2,7 +2,8 @@
 
 use super::blocks::{Block, Form};
 use super::cues::{Cue, Verb};
-use super::orders::{self, Deed, Order};
+use super::deed::{Deed, Order};
+use super::mood::{is_among, is_inflected, is_optional};
 use super::tokens::Token;
 use super::{Reader, Stance};
 
@@ -94,7 +95,7 @@ impl Reader<'_> {
         let task = check_box(block.text).map(|(is_ticked, text)| Task {
             text: text.split_whitespace().collect::<Vec<_>>().join(" "),
             is_ticked,
-            is_optional: orders::is_optional(tokens),
+            is_optional: is_optional(tokens),
         });
         let mut work = work(task.as_ref().map_or(block.text, |task| &task.text));
         let form = match block.form {
@@ -168,9 +169,7 @@ fn work(step: &str) -> Work {
     match super::cues::of(&verb.to_lowercase()) {
         _ if is_among(verb, TRACELESS) || step.trim_start().starts_with("~~") => Work::Traceless,
         _ if is_among(verb, ALTERING) => Work::Change,
-        Some(Cue::Verb(Create | Write | Add | Rename | Move | Edit(_)))
-            if !orders::is_inflected(verb) =>
-        {
+        Some(Cue::Verb(Create | Write | Add | Rename | Move | Edit(_))) if !is_inflected(verb) => {
             Work::Change
         }
         _ => Work::Unknown,
@@ -185,8 +184,4 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     plain
         .map(|word| word.trim_matches(|c: char| !c.is_alphabetic() && c != '`'))
         .filter(|word| !word.is_empty())
-}
-
-pub(super) fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|it| word.eq_ignore_ascii_case(it))
 }

@@ -149,15 +149,9 @@ impl Version {
 
     /// Whether the definition on the line of `offset` only stands in for its work.
     pub(super) fn is_stub_at(&self, offset: usize) -> bool {
-        let lines = self
-            .definition_by_indentation(offset)
-            .unwrap_or_default()
-            .lines()
-            .skip(1)
-            .map(str::trim);
-        let mut body = lines
-            .filter(|line| line.contains(char::is_alphanumeric) && !guess::is_comment(line))
-            .peekable();
+        let definition = self.definition_by_indentation(offset).unwrap_or_default();
+        let is_code = |it: &&str| it.contains(char::is_alphanumeric) && !guess::is_comment(it);
+        let mut body = definition.lines().skip(1).map(str::trim).filter(is_code).peekable();
         let is_placeholder = |line: &str| {
             let line = line.to_lowercase();
             PLACEHOLDERS.iter().any(|it| line.contains(it))

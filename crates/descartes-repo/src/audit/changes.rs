@@ -127,12 +127,8 @@ fn with_renames(files: Vec<Changed>) -> Vec<Changed> {
             && let Some(old) = old.take()
         {
             let after = std::mem::take(&mut new.after.text);
-            *new = Changed::new(
-                old.old_path.as_deref(),
-                new.new_path.as_deref(),
-                old.before.text,
-                after,
-            );
+            let (from, to) = (old.old_path.as_deref(), new.new_path.as_deref());
+            *new = Changed::new(from, to, old.before.text, after);
         }
     }
     files.into_iter().flatten().collect()

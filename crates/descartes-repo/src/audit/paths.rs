@@ -6,8 +6,7 @@ use super::changed::Changed;
 use super::{Auditor, Judged};
 use crate::files::is_secret;
 use crate::git;
-use crate::layout::{ancestors, endings};
-use crate::spelling::{file_name, is_source};
+use crate::spelling::{ancestors, endings, file_name, is_source};
 
 /// Whether the plan's `written` path, which may leave out upper folders, means `real` or a folder of it.
 pub(super) fn covers(written: &str, real: &str) -> bool {

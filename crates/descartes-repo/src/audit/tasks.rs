@@ -42,13 +42,8 @@ impl Auditor<'_> {
             if named.iter().any(speaks_for_task) {
                 continue;
             }
-            let by_words = || {
-                self.judge_by_words(
-                    task,
-                    step.work,
-                    changed_terms.get_or_init(|| self.changed_terms()),
-                )
-            };
+            let terms = || changed_terms.get_or_init(|| self.changed_terms());
+            let by_words = || self.judge_by_words(task, step.work, terms());
             let judged = match self.judge_by_subject(task, step.work) {
                 Some(unbuilt) => unbuilt,
                 // That its file has changed may be another task's doing.
@@ -121,10 +116,8 @@ impl Auditor<'_> {
     }
 
     fn changed_terms(&self) -> FxHashSet<String> {
-        let texts = self
-            .changes
-            .files
-            .iter()
+        let files = self.changes.files.iter();
+        let texts = files
             .flat_map(|it| it.paths().chain(it.before.own_lines()).chain(it.after.own_lines()));
         // Stemming is slow, and most words come again and again.
         let distinct: FxHashSet<_> =

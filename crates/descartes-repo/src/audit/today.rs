@@ -26,24 +26,19 @@ impl<'a> Auditor<'a> {
         let words = Vec::from_iter(&self.planned_words);
         let finder = AhoCorasick::new(&words).expect("a plan's names fit in an automaton");
         let files = self.layout.listing.files.par_iter();
-        let sightings =
-            files.filter(|file| !is_prose(&file.path) && !is_foreign(&file.path)).map(|file| {
-                let (text, mut roles) =
-                    (self.tree.text(file).unwrap_or_default(), FxHashMap::default());
-                for found in finder
-                    .find_overlapping_iter(&text)
-                    .filter(|it| is_whole_word(&text, it.range()))
-                {
-                    let (word, known) = (
-                        words[found.pattern()],
-                        roles.entry(found.pattern()).or_insert(Role::Comment),
-                    );
-                    if *known < Role::Definition {
-                        *known = role_by_line(&text, found.start(), word).max(*known);
-                    }
+        let files = files.filter(|file| !is_prose(&file.path) && !is_foreign(&file.path));
+        let sightings = files.map(|file| {
+            let (text, mut roles) =
+                (self.tree.text(file).unwrap_or_default(), FxHashMap::default());
+            let hits = finder.find_overlapping_iter(&text);
+            for hit in hits.filter(|it| is_whole_word(&text, it.range())) {
+                let known = roles.entry(hit.pattern()).or_insert(Role::Comment);
+                if *known < Role::Definition {
+                    *known = role_by_line(&text, hit.start(), words[hit.pattern()]).max(*known);
                 }
-                (file.path.as_str(), roles)
-            });
+            }
+            (file.path.as_str(), roles)
+        });
         let mut today = Today::default();
         for (path, roles) in sightings.collect::<Vec<_>>() {
             for (word, role) in roles.into_iter().filter(|(_, role)| *role > Role::Comment) {

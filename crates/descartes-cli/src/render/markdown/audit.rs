@@ -23,11 +23,8 @@ pub(crate) fn report(audit: &AuditResult) -> String {
 
     let mut folds = Blocks::new();
     let mut fold = |title: &str, items: Vec<String>| {
-        folded(
-            &mut folds,
-            &format!("{title}: {}", items.len()),
-            Vec::from_iter(list(items.into_iter())),
-        );
+        let summary = format!("{title}: {}", items.len());
+        folded(&mut folds, &summary, Vec::from_iter(list(items.into_iter())));
     };
     fold("Warnings", audit.warnings.iter().map(|it| prose(it)).collect());
     if let Some(run) = &audit.run {

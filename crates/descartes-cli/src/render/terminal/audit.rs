@@ -11,11 +11,8 @@ pub(crate) fn page(audit: &AuditResult, lists_all: bool) -> Page {
     if let Some(run) = &audit.run {
         of_run(&mut page, run, lists_all);
     }
-    let shown = audited::STATUSES
-        .into_iter()
-        .rev()
-        .filter(|(it, _)| lists_all || *it < AuditStatus::Unsure);
-    for (status, title) in shown {
+    let is_shown = |(status, _): &(_, _)| lists_all || *status < AuditStatus::Unsure;
+    for (status, title) in audited::STATUSES.into_iter().rev().filter(is_shown) {
         let items = audited::with_status(audit, status).map(|it| match audited::place(it) {
             Some(place) => format!("{place}: `{}`: {}", it.reference, it.why),
             None => format!("`{}`: {}", it.reference, it.why),
@@ -42,14 +39,7 @@ fn of_run(page: &mut Page, run: &AuditedRun, lists_all: bool) {
         page.item(PLAIN, "", &format!("{}: {}", audited::CHANGED_AS_MEANT, meant.len()));
     }
     page.list(audited::CHANGED_UNDER, under.iter().map(audited::describe));
-    page.list(
-        audited::CHECKS,
-        run.report.deferred.iter().map(|it| format!("[CHECK] {}", it.claim)),
-    );
-    let risks = run
-        .report
-        .doubt_log
-        .iter()
-        .filter_map(|it| Some(format!("{} ({})", it.doubt, it.accepted_risk()?)));
-    page.list(audited::RISKS, risks);
+    let checks = run.report.deferred.iter().map(|it| format!("[CHECK] {}", it.claim));
+    page.list(audited::CHECKS, checks);
+    page.list(audited::RISKS, audited::risks(run));
 }
