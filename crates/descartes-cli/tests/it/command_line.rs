@@ -197,7 +197,7 @@ fn settings_come_from_a_named_file_and_never_from_the_repository() {
 fn a_verbose_command_or_server_tells_each_step_once_and_nothing_else() {
     let project = Project::new().with("DESCARTES_VERBOSE", 1);
     let mut client = Client::connect(&project, MODERN);
-    client.call("doubt", json!({"plan": PLAN}));
+    client.call("doubt", json!({"prompt": PLAN}));
     client.server.kill().unwrap();
     let served = io::read_to_string(client.server.stderr.take().unwrap()).unwrap();
 

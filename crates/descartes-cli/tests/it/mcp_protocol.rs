@@ -60,7 +60,7 @@ fn the_listing_is_small_and_plain_and_opens_nothing() {
         }
         assert!(!shown.contains('$') && !shown.contains("\"format\""), "{shown}");
     }
-    assert_eq!(tools.len(), 7);
+    assert_eq!(tools.len(), 8);
     assert!(size < 6000, "{size} characters");
     assert!(listing["result"]["tools"].to_string().len() < 6000, "with their annotations");
     assert!(!project.store().exists());
