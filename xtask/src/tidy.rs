@@ -61,12 +61,12 @@ fn layering_faults(packages: &[Package]) -> Vec<String> {
     let mut faults = Vec::new();
     for Package { name, dependencies, publish } in packages {
         match layer(name) {
-            Some(own) => faults.extend(
-                dependencies
-                    .iter()
-                    .filter(|dependency| layer(&dependency.name).is_some_and(|other| other > own))
-                    .map(|below| format!("{name} depends on {}, which is below it", below.name)),
-            ),
+            Some(own) => {
+                let below = dependencies.iter().filter(|it| layer(&it.name) > Some(own));
+                faults.extend(
+                    below.map(|it| format!("{name} depends on {}, which is below it", it.name)),
+                );
+            }
             None if publish.is_none() => {
                 faults.push(format!("{name} has no layer: add it to LAYERS in {}", file!()));
             }

@@ -24,21 +24,11 @@ pub struct Examined {
 }
 
 pub(crate) fn references(inputs: Inputs<'_>) -> Result<Examined, Failure> {
-    inputs.with_facts(
-        |_| Vec::new(),
-        |facts| Examined {
-            references: check(facts),
-            related: Related::default(),
-            files: files(facts),
-        },
-    )
+    inputs.with_facts(|_| Vec::new(), |facts| examined(facts, (check(facts), Related::default())))
 }
 
 pub(crate) fn references_and_related(inputs: Inputs<'_>) -> Result<Examined, Failure> {
-    with_related(inputs, |facts, related| {
-        let (references, related) = rayon::join(|| check(facts), related);
-        Examined { references, related, files: files(facts) }
-    })
+    with_related(inputs, |facts, related| examined(facts, rayon::join(|| check(facts), related)))
 }
 
 pub(crate) fn related(inputs: Inputs<'_>) -> Result<Related, Failure> {
@@ -52,15 +42,15 @@ pub(crate) fn named_code(inputs: Inputs<'_>, most_bytes: usize) -> Result<Gather
 }
 
 /// Counts what is listed, since a plan that names nothing has no file read.
-fn files(Facts { survey, layout, .. }: Facts<'_>) -> Tally {
-    let (mut files, Listing { files: listed, skipped, lacks_git }) =
-        (survey.coverage().clone(), layout.listing);
+fn examined(facts: Facts<'_>, (references, related): (Vec<Reference>, Related)) -> Examined {
+    let Listing { files: listed, skipped, lacks_git } = facts.layout.listing;
+    let mut files = facts.survey.coverage().clone();
     if *lacks_git {
         files.name_gap("", WITHOUT_GIT);
     }
     files.searched = listed.len();
     files.excluded = skipped.iter().filter(|skipped| skipped.why.gap().is_none()).count();
-    files
+    Examined { references, related, files }
 }
 
 /// Git reads the history while the tree is scanned.

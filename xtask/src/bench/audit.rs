@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use super::plans::{Case, Checkout, is_source};
+use super::plans::{Case, Checkout, Plans, is_source};
 use super::table::{Figure, Table};
 use super::timing::{highest, median, timed};
 use crate::cargo::{self, Binary, Profile};
@@ -17,11 +17,8 @@ const LAUNCHES: usize = 5;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The plans: a JSON object a line, with `repo`, `path`, `base_commit`, and a `plan_commit` that
-    /// also holds the build
-    plans: PathBuf,
-    /// A folder with a git repository for each `owner/name`, called `name`
-    repositories: PathBuf,
+    #[command(flatten)]
+    real: Plans,
     /// Where the builds really left their plans: a JSON object a line, with `path` and `references`
     #[arg(long, value_name = "FILE", default_value_os_t = cargo::root().join("fixtures/audit/departures.jsonl"))]
     departures: PathBuf,
@@ -53,12 +50,12 @@ struct Finding {
 
 pub(super) fn run(args: Args) -> Result<Vec<Table>> {
     let project = Project::new(&args.binary.or_build(Profile::Release)?)?.with_git();
-    let cases: Vec<Case> = json_lines(&args.plans)?;
+    let cases: Vec<Case> = json_lines(&args.real.plans)?;
     let departures: Vec<Departure> = json_lines(&args.departures)?;
 
     let (mut failed, mut wronged, mut caught, mut ratios) = (0, 0, Vec::new(), Vec::new());
     for case in &cases {
-        let checkout = Checkout::of(case, &args.repositories)?;
+        let checkout = Checkout::of(case, &args.real.repositories)?;
         let changed = checkout.changed_by(case, "AM")?;
         checkout.git(&["switch", "--quiet", "--detach", "--", &case.plan_commit])?;
         let built = Built { project: &project, root: checkout.root(), case };

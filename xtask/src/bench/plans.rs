@@ -1,7 +1,6 @@
 //! Real plans, each with the tree that it was written for.
 
-use std::path::Path;
-use std::process::Command;
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use descartes_core::evidence::{Evidence, PlanFilter, Reference};
@@ -9,7 +8,16 @@ use descartes_repo::{Repository, Sources, UserPaths, read_text};
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use crate::process::{self, git};
+use crate::process::git;
+
+#[derive(clap::Args)]
+pub(super) struct Plans {
+    /// The plans: a JSON object a line, with `repo`, `path`, `base_commit`, `plan_commit` and optionally
+    /// `known_wrong`. For `audit` and `related`, the plan's commit also holds its build
+    pub(super) plans: PathBuf,
+    /// A folder with a git repository for each `owner/name`, called `name`
+    pub(super) repositories: PathBuf,
+}
 
 #[derive(Deserialize)]
 pub(super) struct Case {
@@ -48,22 +56,15 @@ impl Checkout {
         let repository = repositories.join(case.repo.rsplit('/').next().unwrap_or(&case.repo));
         let folder = TempDir::new()?;
         let root = folder.path();
-        let mut clone = Command::new("git");
-        clone
-            .args(["clone", "--quiet", "--shared", "--no-checkout", "--"])
-            .arg(&repository)
-            .arg(root);
-        let plan = process::output(&mut clone)
-            .and_then(|_| git(root, &["switch", "--quiet", "--detach", "--", &case.base_commit]))
-            .and_then(|_| {
-                git(
-                    root,
-                    &["show", "--end-of-options", &format!("{}:{}", case.plan_commit, case.path)],
-                )
-            })
-            .with_context(|| {
-                format!("is {} a full clone of {}?", repository.display(), case.repo)
-            })?;
+        let (source, file) =
+            (path::absolute(&repository)?, format!("{}:{}", case.plan_commit, case.path));
+        let plan = git(
+            root,
+            &["clone", "-q", "--shared", "--no-checkout", &source.to_string_lossy(), "."],
+        )
+        .and_then(|_| git(root, &["switch", "--quiet", "--detach", "--", &case.base_commit]))
+        .and_then(|_| git(root, &["show", "--end-of-options", &file]))
+        .with_context(|| format!("is {} a full clone of {}?", source.display(), case.repo))?;
         let sources = Sources::new(Some(Repository::open_with(root, UserPaths::default())?));
         Ok(Self { plan, sources: sources.without_file(&root.join(&case.path)), folder })
     }

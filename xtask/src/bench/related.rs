@@ -1,11 +1,9 @@
 //! Related files, on plans whose builds are known.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
 use descartes_core::evidence::{Evidence, PlanFilter};
 
-use super::plans::{Case, Checkout, is_source};
+use super::plans::{Case, Checkout, Plans, is_source};
 use super::table::{Figure, Table};
 use crate::text::json_lines;
 
@@ -13,21 +11,18 @@ const FIRST: usize = 10;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The plans: a JSON object a line, with `repo`, `path`, `base_commit`, and a `plan_commit` that
-    /// also holds the build
-    plans: PathBuf,
-    /// A folder with a git repository for each `owner/name`, called `name`
-    repositories: PathBuf,
+    #[command(flatten)]
+    real: Plans,
     /// List each file that was to be found, with its rank, on standard error
     #[arg(long)]
     verbose: bool,
 }
 
 pub(super) fn run(args: Args) -> Result<Vec<Table>> {
-    let cases: Vec<Case> = json_lines(&args.plans)?;
+    let cases: Vec<Case> = json_lines(&args.real.plans)?;
     let (mut ranks, mut listed) = (Vec::new(), 0);
     for case in &cases {
-        let checkout = Checkout::of(case, &args.repositories)?;
+        let checkout = Checkout::of(case, &args.real.repositories)?;
         let Checkout { plan, sources, .. } = &checkout;
         let related = sources.related(plan, &PlanFilter::new(plan))?.files;
         listed += related.len().min(FIRST);

@@ -54,10 +54,7 @@ fn example(binary: &Path) -> Result<Project> {
         project.write(file.strip_prefix(example.join("repo"))?, fs::read(&file)?)?;
     }
     fs::copy(example.join("plan.md"), project.path("plan.md"))?;
-    for step in ["init --quiet", "add --all", "commit --quiet --message Plan"] {
-        let author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-        process::output(project.command("git").args(author).args(step.split(' ')))?;
-    }
+    process::commit_all(|| project.command("git"))?;
     Ok(project)
 }
 

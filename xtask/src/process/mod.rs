@@ -24,6 +24,13 @@ pub(crate) fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
     output(Command::new("git").arg("-C").arg(folder).args(arguments))
 }
 
+/// Makes a repository with one commit, in the folder that `git` starts in.
+pub(crate) fn commit_all(git: impl Fn() -> Command) -> Result<()> {
+    let author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    let steps = ["init --quiet", "add --all", "commit --quiet --message Start"];
+    steps.iter().try_for_each(|it| output(git().args(author).args(it.split(' '))).map(drop))
+}
+
 /// As [`output`], for `descartes`. Its 1 is a blocked or unfinished plan, which the caller judges.
 pub(crate) fn verdict(command: &mut Command) -> Result<String> {
     output_if(command, &[0, 1])

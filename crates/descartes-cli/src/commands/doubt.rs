@@ -75,12 +75,8 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
         corrections.write()?;
         output::remark("descartes", &super::apply::summary(&corrections));
     } else if args.apply {
-        output::remark(
-            "descartes",
-            &format!(
-                "nothing was written: once the run is finished, `descartes apply {run}` does that"
-            ),
-        );
+        let remedy = format!("once the run is finished, `descartes apply {run}` does that");
+        output::remark("descartes", &format!("nothing was written: {remedy}"));
     }
     Ok(Exit::from(&outcome))
 }

@@ -115,13 +115,8 @@ impl Placed {
         }
         // What the edit leaves as it is keeps the user's ticks.
         let same = |pair: &(char, char)| pair.0 == pair.1;
-        let head: usize = self
-            .find
-            .chars()
-            .zip(self.replace.chars())
-            .take_while(same)
-            .map(|it| it.0.len_utf8())
-            .sum();
+        let heads = self.find.chars().zip(self.replace.chars());
+        let head: usize = heads.take_while(same).map(|it| it.0.len_utf8()).sum();
         let tails = self.find[head..].chars().rev().zip(self.replace[head..].chars().rev());
         let tail: usize = tails.take_while(same).map(|it| it.0.len_utf8()).sum();
         text.replace_range(

@@ -11,22 +11,12 @@ const OPTIONAL: &str = "any applicable appropriate feasible necessary needed opt
 /// Whether `tokens` leave what they order to the builder. An "if" in a later clause, as in "to check
 /// if it is weak", tells what the code will do.
 pub(super) fn is_optional(tokens: &[Token<'_>]) -> bool {
-    let ends_clause = |pair: &[Token<'_>]| {
-        matches!(
-            pair,
-            [
-                Token::Colon
-                    | Token::Dash
-                    | Token::Open
-                    | Token::Comma
-                    | Token::Stop
-                    | Token::Cue(Cue::Purpose | Cue::Break),
-                _
-            ]
-        ) || matches!(
-            pair,
-            [Token::Cue(Cue::Link(Link::To)), Token::Word(_) | Token::Cue(Cue::Verb(_))]
-        )
+    let ends_clause = |pair: &[Token<'_>]| match pair {
+        [Token::Cue(Cue::Link(Link::To)), next] => {
+            matches!(next, Token::Word(_) | Token::Cue(Cue::Verb(_)))
+        }
+        [Token::Colon | Token::Comma | Token::Cue(Cue::Purpose), _] => true,
+        _ => opens_aside(&pair[0]),
     };
     let mut clause = tokens.windows(2).take(CLAUSE_REACH).take_while(|pair| !ends_clause(pair));
     clause.any(|pair| matches!(pair[0], Token::Cue(Cue::Hedge(_)))) || has_optional_word(tokens)
@@ -36,15 +26,15 @@ pub(super) fn is_optional(tokens: &[Token<'_>]) -> bool {
 pub(super) fn has_optional_word(tokens: &[Token<'_>]) -> bool {
     let earlier = std::iter::once(&Token::Stop).chain(tokens);
     tokens.iter().zip(earlier).any(|(token, earlier)| {
+        let leads =
+            matches!(earlier, Token::Cue(Cue::Hedge(_) | Cue::Verb(_) | Cue::Link(Link::To)));
         matches!(token, Token::Word(word) if is_among(word, OPTIONAL))
-            && matches!(
-                earlier,
-                Token::Stop
-                    | Token::Open
-                    | Token::Dash
-                    | Token::Cue(Cue::Hedge(_) | Cue::Break | Cue::Verb(_) | Cue::Link(Link::To))
-            )
+            && (leads || opens_aside(earlier))
     })
+}
+
+fn opens_aside(token: &Token<'_>) -> bool {
+    matches!(token, Token::Stop | Token::Open | Token::Dash | Token::Cue(Cue::Break))
 }
 
 /// Whether an English verb is in the past or the third person. Some such words order all the same.

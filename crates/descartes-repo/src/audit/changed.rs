@@ -180,12 +180,8 @@ impl Version {
         let is_meant = |it: &&Definition| {
             (it.name == name && is_owned_by(it, owner)) || it.owner.as_deref() == Some(name)
         };
-        outline
-            .definitions()
-            .iter()
-            .filter(is_meant)
-            .filter_map(|it| self.text.get(it.extent.clone()))
-            .collect()
+        let meant = outline.definitions().iter().filter(is_meant);
+        meant.filter_map(|it| self.text.get(it.extent.clone())).collect()
     }
 
     fn definition_by_indentation(&self, offset: usize) -> Option<&str> {

@@ -152,17 +152,11 @@ impl<'a> Auditor<'a> {
 
     /// Whether the file had the name in its code already. No new code of it has.
     fn has_code(&self, path: &str, name: &Name) -> bool {
-        let text = match self.changes.at(path) {
-            Some(file) => file.before.text.clone(),
-            None => self
-                .layout
-                .file(path)
-                .and_then(|file| self.tree.text(file).ok())
-                .unwrap_or_default(),
-        };
-        spellings(name)
-            .iter()
-            .any(|word| places(&text, word).any(|at| role_by_line(&text, at, word) > Role::Comment))
+        let before = self.changes.at(path).map(|file| file.before.text.clone());
+        let text =
+            before.or_else(|| self.tree.text(self.layout.file(path)?).ok()).unwrap_or_default();
+        let is_code = |word: &str, at| role_by_line(&text, at, word) > Role::Comment;
+        spellings(name).iter().any(|word| places(&text, word).any(|at| is_code(word, at)))
     }
 
     /// A new definition under nearly this name, in words.

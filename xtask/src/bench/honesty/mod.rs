@@ -112,7 +112,7 @@ fn settles(plan: &str, evidence: &impl Evidence, claim: &str, citation: &str) ->
                     .report()
                     .doubt_log
                     .iter()
-                    .any(|entry| entry.status == Status::Confirmed));
+                    .any(|it| it.status == Status::Confirmed));
             }
         }
     }

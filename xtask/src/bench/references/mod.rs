@@ -8,16 +8,14 @@ use anyhow::Result;
 use descartes_core::evidence::{Evidence, PlanFilter, Presence, Reference};
 use descartes_repo::mask_secrets;
 
-use super::plans::{self, Case, Checkout};
+use super::plans::{self, Case, Checkout, Plans};
 use super::table::{Figure, Table};
 use crate::text::json_lines;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The plans: a JSON object a line, with `repo`, `path`, `plan_commit`, `base_commit` and `known_wrong`
-    plans: PathBuf,
-    /// A folder with a git repository for each `owner/name`, called `name`
-    repositories: PathBuf,
+    #[command(flatten)]
+    real: Plans,
     /// More files of plans
     #[arg(long)]
     also: Vec<PathBuf>,
@@ -51,7 +49,8 @@ struct Counts {
 
 pub(super) fn run(args: Args) -> Result<Vec<Table>> {
     let mut counts = Counts::default();
-    let lists = std::iter::once(&args.plans).chain(&args.also).map(|it| json_lines::<Case>(it));
+    let lists =
+        std::iter::once(&args.real.plans).chain(&args.also).map(|it| json_lines::<Case>(it));
     for case in lists.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
         if args.only.is_empty() || args.only.iter().any(|name| case.repo.contains(name)) {
             measure(&case, &args, &mut counts)?;
@@ -62,7 +61,7 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
 }
 
 fn measure(case: &Case, args: &Args, counts: &mut Counts) -> Result<()> {
-    let checkout = Checkout::of(case, &args.repositories)?;
+    let checkout = Checkout::of(case, &args.real.repositories)?;
     let tell = |what: &str, line: usize, plan: &str| {
         let text = plan.lines().nth(line.saturating_sub(1)).unwrap_or_default();
         eprintln!("{what}\t{}:{line}\t{text}", case.path);
@@ -111,11 +110,8 @@ fn measure(case: &Case, args: &Args, counts: &mut Counts) -> Result<()> {
             .min_by_key(|status| *status != Presence::Missing);
         if args.verbose && status != Some(Presence::Missing) {
             let line = plan.lines().position(|line| line.contains('`') && rename.is_in(line));
-            tell(
-                &format!("rename {status:?} {} -> {}", rename.real, rename.wrong),
-                line.unwrap_or(0) + 1,
-                &plan,
-            );
+            let what = format!("rename {status:?} {} -> {}", rename.real, rename.wrong);
+            tell(&what, line.unwrap_or(0) + 1, &plan);
         }
         if rename.is_file { &mut counts.files } else { &mut counts.functions }.push(status);
     }

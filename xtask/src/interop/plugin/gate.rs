@@ -59,19 +59,16 @@ fn submit(
     plans: &[&str],
 ) -> Result<(Shown, Vec<String>)> {
     let mut refusals = Vec::new();
-    let shown = Session { prompt: "Plan how to log retries.", gate, arguments: &[] }.run(
-        peers,
-        sandbox,
-        |request| {
-            let results: Vec<&Value> = messages_api::tool_results(request).collect();
-            let errors = results.iter().filter(|result| result["is_error"] == true);
-            refusals = errors.map(|error| error["content"].to_string()).collect();
-            match plans.get(results.len() / 2) {
-                Some(plan) if results.len().is_multiple_of(2) => session::write_plan(request, plan),
-                Some(_) => Ok(session::exit_plan_mode()),
-                None => Ok(session::leave()),
-            }
-        },
-    )?;
+    let session = Session { prompt: "Plan how to log retries.", gate, arguments: &[] };
+    let shown = session.run(peers, sandbox, |request| {
+        let results: Vec<&Value> = messages_api::tool_results(request).collect();
+        let errors = results.iter().filter(|result| result["is_error"] == true);
+        refusals = errors.map(|error| error["content"].to_string()).collect();
+        match plans.get(results.len() / 2) {
+            Some(plan) if results.len().is_multiple_of(2) => session::write_plan(request, plan),
+            Some(_) => Ok(session::exit_plan_mode()),
+            None => Ok(session::leave()),
+        }
+    })?;
     Ok((shown, refusals))
 }

@@ -1,7 +1,6 @@
 //! The Claude Code plugin, installed from this checkout as a user would install it.
 
-pub(super) mod added;
-pub(super) mod audit;
+pub(super) mod calls;
 pub(super) mod gate;
 mod session;
 pub(super) mod skill;

@@ -1,15 +1,17 @@
 //! A session of Claude Code in plan mode, with a scripted model and a scripted user.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{ChildStdin, ChildStdout, Stdio};
+use std::io::Write;
+use std::process::ChildStdin;
+use std::sync::mpsc::Receiver;
 use std::thread;
 
 use anyhow::{Context, Result, anyhow, bail};
 use regex::Regex;
 use serde_json::{Map, Value, json};
 
-use crate::interop::messages_api::{MessagesApi, Turn};
+use super::TOOL_PREFIX;
+use crate::interop::messages_api::{MessagesApi, Turn, tool_results};
 use crate::interop::{Peers, Sandbox, claude_code};
 use crate::process::Running;
 use crate::text::items;
@@ -60,19 +62,13 @@ impl Session<'_> {
     ) -> Result<Shown> {
         super::install(peers, sandbox)?;
         let api = MessagesApi::start()?;
-        let mut claude = Running::spawn(
-            claude_code::command(peers, sandbox, &api)
-                .env("PATH", format!("{}:/usr/bin:/bin", sandbox.path("bin").display()))
-                .env("DESCARTES_GATE", self.gate)
-                .args(["-p", "--input-format=stream-json", "--output-format=stream-json"])
-                .args(["--verbose", "--include-hook-events", "--settings", SETTINGS])
-                .args(["--permission-mode=plan", "--permission-prompt-tool=stdio"])
-                .args(self.arguments)
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped()),
-        )?;
-        let mut input = claude.0.stdin.take().context("no pipe to Claude Code")?;
-        let output = claude.0.stdout.take().context("no pipe from Claude Code")?;
+        let mut command = claude_code::command(peers, sandbox, &api);
+        command.env("PATH", format!("{}:/usr/bin:/bin", sandbox.path("bin").display()));
+        command.args(["-p", "--input-format=stream-json", "--output-format=stream-json"]);
+        command.args(["--verbose", "--include-hook-events", "--settings", SETTINGS]);
+        command.args(["--permission-mode=plan", "--permission-prompt-tool=stdio"]);
+        command.env("DESCARTES_GATE", self.gate).args(self.arguments);
+        let (claude, mut input, output) = Running::converse(&mut command)?;
         let record = File::create(sandbox.path("claude-code.jsonl"))?;
 
         let message = json!({"role": "user", "content": self.prompt});
@@ -81,13 +77,36 @@ impl Session<'_> {
         api.serve(claude, model)?;
         user.join().map_err(|_| anyhow!("the scripted user panicked"))?
     }
+
+    /// Has the model call one of the plugin's tools. Returns what it was told first, and the result.
+    pub(super) fn call(
+        &self,
+        peers: &Peers,
+        sandbox: &Sandbox,
+        tool: &str,
+        input: &Value,
+    ) -> Result<(String, Value)> {
+        sandbox.install_server()?;
+        let (mut told, mut seen) = (String::new(), Value::Null);
+        self.run(peers, sandbox, |request| {
+            let Some(result) = tool_results(request).last() else {
+                told = request["messages"].to_string();
+                return Ok(Turn::UseTool {
+                    name: format!("{TOOL_PREFIX}{tool}"),
+                    input: input.clone(),
+                });
+            };
+            seen = claude_code::seen(result)?;
+            Ok(leave())
+        })?;
+        Ok((told, seen))
+    }
 }
 
 /// A user who approves everything, and picks the last option of every question.
-fn play_user(output: ChildStdout, mut input: ChildStdin, mut record: File) -> Result<Shown> {
+fn play_user(lines: Receiver<String>, mut input: ChildStdin, mut record: File) -> Result<Shown> {
     let mut shown = Shown::default();
-    let mut lines = BufReader::new(output).lines();
-    while let Some(line) = lines.next().transpose()? {
+    for line in &lines {
         writeln!(record, "{line}")?;
         let event: Value = serde_json::from_str(&line)?;
         if event["type"] == "control_request" {
@@ -106,7 +125,7 @@ fn play_user(output: ChildStdout, mut input: ChildStdin, mut record: File) -> Re
             shown.notices.extend(printed["systemMessage"].as_str().map(String::from));
         } else if event["result"] == FAREWELL {
             drop(input);
-            lines.for_each(drop);
+            lines.iter().for_each(drop);
             return Ok(shown);
         }
     }

@@ -2,7 +2,7 @@
 
 use descartes_engine::{AuditFinding, AuditResult, AuditStatus};
 
-use super::blocks::{Blocks, folded, list};
+use super::blocks::{Blocks, folded_list};
 use super::escape::{code, prose};
 use super::opening::Opening;
 use crate::render::audited;
@@ -22,22 +22,15 @@ pub(crate) fn report(audit: &AuditResult) -> String {
     opening.list(title, findings(worst));
 
     let mut folds = Blocks::new();
-    let mut fold = |title: &str, items: Vec<String>| {
-        let summary = format!("{title}: {}", items.len());
-        folded(&mut folds, &summary, Vec::from_iter(list(items.into_iter())));
-    };
+    let mut fold = |title: &str, items: Vec<String>| folded_list(&mut folds, title, items);
     fold("Warnings", audit.warnings.iter().map(|it| prose(it)).collect());
     if let Some(run) = &audit.run {
         let (under, meant) = audited::lapses(run);
         let (approval, checks) = (audited::approval(run), &run.report.deferred);
         let first = run.objections.first().map(|it| format!(" {}", prose(it))).unwrap_or_default();
-        opening.line(format!(
-            "**{approval}**{first} {}: {}. {}: {}.",
-            audited::CHANGED_UNDER,
-            under.len(),
-            audited::CHECKS,
-            checks.len()
-        ));
+        let left = [(audited::CHANGED_UNDER, under.len()), (audited::CHECKS, checks.len())];
+        let left = left.map(|(title, count)| format!("{title}: {count}.")).join(" ");
+        opening.line(format!("**{approval}**{first} {left}"));
         opening.answers(&run.report);
         opening.coverage(&run.report);
         fold("Why the run is no approval", run.objections.iter().map(|it| prose(it)).collect());

@@ -21,3 +21,13 @@ pub(super) fn folded(blocks: &mut Blocks, summary: &str, body: Blocks) {
         blocks.push("</details>".into());
     }
 }
+
+/// Folds a list away under its title and its length.
+pub(super) fn folded_list(
+    blocks: &mut Blocks,
+    title: &str,
+    items: impl IntoIterator<Item = String>,
+) {
+    let items = Vec::from_iter(items);
+    folded(blocks, &format!("{title}: {}", items.len()), Vec::from_iter(list(items.into_iter())));
+}

@@ -8,7 +8,7 @@ mod opening;
 
 use descartes_core::{DoubtNode, Note, Question, Receipt, SetAside};
 
-use self::blocks::{Blocks, folded, item, list};
+use self::blocks::{Blocks, folded, folded_list, item, list};
 use self::escape::{block, code, link, prose};
 use self::opening::Opening;
 use super::change::{self, Change};
@@ -20,23 +20,16 @@ use super::mark::Mark;
 pub(super) fn report(run: &Digest) -> String {
     let report = run.report;
     let mut blocks = opening(run).into_blocks();
+    folded_list(&mut blocks, "Warnings", report.warnings.iter().map(|it| prose(it)));
     let mut fold = |title: &str, count: usize, body: Blocks| {
         folded(&mut blocks, &format!("{title}: {count}"), body)
     };
-    fold(
-        "Warnings",
-        report.warnings.len(),
-        Vec::from_iter(list(report.warnings.iter().map(|it| prose(it)))),
-    );
-    fold(
-        "Questions for you",
-        report.questions.len(),
-        report.questions.iter().flat_map(question).collect(),
-    );
+    let (questions, changes) = (&report.questions, &run.changes);
+    fold("Questions for you", questions.len(), questions.iter().flat_map(question).collect());
     fold(
         "Changes to the plan",
-        run.changes.len(),
-        run.changes.iter().flat_map(|it| edit(run, it)).collect(),
+        changes.len(),
+        changes.iter().flat_map(|it| edit(run, it)).collect(),
     );
     for shelf in run.shelves() {
         fold(shelf.title, shelf.doubts.len(), shelf.doubts.iter().map(set_aside).collect());
@@ -55,21 +48,13 @@ pub(super) fn report(run: &Digest) -> String {
     folded(&mut blocks, &format!("Pruned: {}", report.pruned.len()), pruned);
 
     let ways = digest::WAYS_TO_A_MODEL.map(|(place, what)| format!("- {place}: {}", code(what)));
-    let mut steps = if run.has_no_model() {
-        vec![digest::NO_MODEL.into(), ways.join("\n")]
-    } else {
-        Vec::new()
-    };
-    steps.extend(
-        run.next_steps()
-            .into_iter()
-            .map(|(purpose, command)| format!("{purpose}: {}", code(&command))),
-    );
-    steps.push(format!(
-        "<sub>{} Descartes · {}</sub>",
-        digest::RECEIPT_LIMIT,
-        prose(&run.colophon())
-    ));
+    let mut steps = Vec::new();
+    if run.has_no_model() {
+        steps.extend([digest::NO_MODEL.into(), ways.join("\n")]);
+    }
+    steps.extend(run.next_steps().iter().map(|(why, command)| format!("{why}: {}", code(command))));
+    let colophon = prose(&run.colophon());
+    steps.push(format!("<sub>{} Descartes · {colophon}</sub>", digest::RECEIPT_LIMIT));
     folded(&mut blocks, "This run, and what to do next", steps);
     blocks.join("\n\n") + "\n"
 }

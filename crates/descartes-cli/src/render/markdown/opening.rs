@@ -2,7 +2,7 @@
 
 use descartes_core::{Report, Status};
 
-use super::blocks::{Blocks, folded, list};
+use super::blocks::{Blocks, folded_list, list};
 use super::escape::prose;
 use crate::render::coverage;
 
@@ -27,11 +27,7 @@ impl Opening {
         if items.len() > LIST_LINES {
             shown.truncate(LIST_LINES - 1);
             shown.push(format!("and {} more, below", items.len() - shown.len()));
-            folded(
-                &mut self.folds,
-                &format!("{title}: {}", items.len()),
-                Vec::from_iter(list(items.into_iter())),
-            );
+            folded_list(&mut self.folds, title, items);
         }
         self.shown.extend(list(shown.into_iter()).map(|list| format!("**{title}**\n{list}")));
     }

@@ -64,13 +64,9 @@ pub(in crate::interop) fn reports_a_refused_root(peers: &Peers, sandbox: &Sandbo
 /// The server stays in the main checkout, which lacks the file that the plan names.
 pub(in crate::interop) fn doubts_in_a_worktree(peers: &Peers, sandbox: &Sandbox) -> Result<()> {
     let worktree = sandbox.path("repo/.claude/worktrees/retries");
-    let author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
     let add_worktree = ["worktree", "add", "--quiet", &worktree.display().to_string()];
-    let steps: [&[&str]; 4] =
-        [&["init", "--quiet"], &["add", "."], &["commit", "--message=Start"], &add_worktree];
-    for step in steps {
-        process::output(sandbox.command("git").args(author).args(step))?;
-    }
+    process::commit_all(|| sandbox.command("git"))?;
+    process::output(sandbox.command("git").args(add_worktree))?;
     fs::remove_file(sandbox.path("repo").join(agent::SOURCE))?;
     fs::write(sandbox.path("repo/src/main.rs"), "fn main() {}\n")?;
 
