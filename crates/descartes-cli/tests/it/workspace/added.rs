@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{
-    assert_has, check, claim_unused, confirmed_run, gate_in, no_use, repository, statuses,
+    assert_has, check, claim_unused, commit_all, confirmed_run, gate_in, git, no_use, repository,
+    statuses,
 };
 use crate::client::{Client, MODERN};
 use crate::project::{Project, no_doubts, reply_to};
@@ -73,6 +74,24 @@ fn the_gate_takes_the_clients_roots_from_the_newest_run() {
     let step = json!({"run_id": started["run_id"], "replies": [reply_to(&started, no_doubts())]});
     assert_eq!(client.call("step", step)["proceed"], true);
     assert_eq!(gate_in(&project, "", &format!("{PLAN}3. Test it.")), "");
+}
+
+#[test]
+fn a_gap_in_an_earlier_runs_folder_does_not_trouble_a_plan_that_lacks_nothing() {
+    let project = with_library();
+    project.write("../tax/vat.py", "def rate(): pass\n");
+    ["../tax", "../my lib"].iter().for_each(|folder| commit_all(&project, folder));
+    git(&project, "../my lib", "submodule add ../tax tax");
+    git(&project, "../my lib", "submodule deinit --force tax");
+    let mut client = Client::declaring(&project, MODERN, json!({"roots": {}}));
+    let call = json!({"name": "doubt", "arguments": {"prompt": PLAN}});
+    let id = start(&mut client, &project, MODERN, call);
+    client.result(id);
+    assert_has(gate_in(&project, "", "Reuse the existing `shorten_ttl()`."), "not checked out");
+
+    let plan = "The lifetime may come from `shorten_ttl()`.";
+    assert_eq!(statuses(&check(&project, plan))[0], "unsure shorten_ttl()");
+    assert_eq!(gate_in(&project, "", plan), "");
 }
 
 #[test]

@@ -87,12 +87,6 @@ fn check_plan(services: &Services, request: &GateRequest) -> Result<CheckResult,
         return Err(Error::invalid("root", warning));
     }
     let mut workspace = Workspace::of_agent(settings, request.folder.as_deref())?;
-    // A client tells its added folders to the server and not to the hook.
-    for folder in folders_of_newest_run(store, &workspace.root).unwrap_or_default() {
-        if !workspace.added.contains(&folder) {
-            workspace.added.push(folder);
-        }
-    }
     // Naming the file keeps it out of the evidence, but the text is what the user will see.
     let holds_plan = |file: &Path| {
         request.plan.trim().is_empty()
@@ -103,6 +97,15 @@ fn check_plan(services: &Services, request: &GateRequest) -> Result<CheckResult,
         Some(file) if file.is_file() && holds_plan(file) => GivenPlan::Files(vec![file.clone()]),
         _ => GivenPlan::Text(request.plan.clone()),
     };
+    let checked = check(services, plan.clone(), workspace.clone(), &Reach::Anywhere, false)?;
+    // A client tells its added folders to the server and not to the hook. They may be out of date,
+    // so they are read only to clear a missing name.
+    let mut more = folders_of_newest_run(store, &workspace.root).unwrap_or_default();
+    more.retain(|folder| !workspace.added.contains(folder));
+    if more.is_empty() || checked.count(Presence::Missing) == 0 {
+        return Ok(checked);
+    }
+    workspace.added.extend(more);
     check(services, plan, workspace, &Reach::Anywhere, false)
 }
 
