@@ -11,8 +11,9 @@ use super::{Reader, Stance};
 const TRACELESS: &str = "ask check commit confirm deploy do don't get inspect investigate keep leave manual \
     manually merge never no open push read review run test verify";
 /// Orders to change the code that are no cues, since they say little of whether a name exists.
-const ALTERING: &str = "cache call decrease disable document drop enable export expose extract guard handle hook \
-    increase log lower make pass raise reduce regenerate set simplify switch teach validate wire wrap";
+const ALTERING: &str = "cache call decrease describe disable document drop enable explain export expose extract \
+    guard handle hook increase log lower make mention pass raise reduce regenerate say set simplify switch teach \
+    validate wire wrap";
 /// Under a heading with one of these, a plan explains itself or looks further ahead.
 const ASIDES: &str = "alternatives background context current currently history next optional post-completion \
     revert risks rollback verification";

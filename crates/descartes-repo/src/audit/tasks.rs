@@ -111,7 +111,7 @@ impl Auditor<'_> {
         } else if work == Work::Change && is_comparable && shared * 4 < terms.len() {
             Judged::not_built("it is ticked, and no changed line or path is about it")
         } else {
-            Judged::unsure("it is ticked, and names nothing by which to find its change")
+            Judged::unsure("it is ticked, and nothing that it names shows its change")
         }
     }
 

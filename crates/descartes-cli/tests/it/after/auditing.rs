@@ -127,6 +127,19 @@ fn a_ticked_task_needs_a_change_behind_it_unless_it_leaves_none() {
 }
 
 #[test]
+fn a_task_to_put_words_in_a_page_needs_the_page_changed() {
+    let project = repository();
+    project.write("docs/links.md", "Links.\n");
+    commit_all(&project, "");
+    git(&project, "", "tag --force base");
+    build(&project);
+    for verb in ["Say", "Describe", "Explain", "Mention"] {
+        let plan = format!("{PLAN}- [x] {verb} what a link is in `docs/links.md`.\n");
+        assert_eq!(faults(&project, &plan), ["not_built docs/links.md"], "{verb}");
+    }
+}
+
+#[test]
 fn what_was_ticked_before_the_base_is_not_asked_of_this_build() {
     let project = repository();
     let plan = "- [x] Update `send_link()` to log.\n- [ ] Create `reports/expiry.py`.\n";
