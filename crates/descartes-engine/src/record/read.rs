@@ -20,6 +20,7 @@ struct Fields {
     run_id: String,
     first_commit: Option<String>,
     plan_files: Vec<PathBuf>,
+    #[serde(default)]
     plan_folders: Vec<PathBuf>,
     plan: Vec<String>,
     edits: Vec<Place>,
