@@ -62,7 +62,10 @@ impl Case {
                     .concat(),
             )?;
         }
-        Ok(())
+        // These would lead a reader to the full clone, and to the commit that was amended.
+        fs::remove_file(repo.join(".git/FETCH_HEAD"))?;
+        git(&repo, &["reflog", "expire", "--expire=now", "--all"])?;
+        git(&repo, &["gc", "--quiet", "--prune=now"]).map(drop)
     }
 
     fn planted(&self, plan: &str) -> Result<String> {
