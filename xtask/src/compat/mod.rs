@@ -49,7 +49,7 @@ fn observe(binary: &Path) -> Result<Surface> {
 /// A copy of the example, under git.
 fn example(binary: &Path) -> Result<Project> {
     let (project, example) =
-        (Project::new(binary)?.with_git(), cargo::root().join("fixtures/example"));
+        (Project::new(binary)?.with_git(), cargo::root().join("crates/descartes-cli/demo/example"));
     for file in files_in(&example.join("repo"))? {
         project.write(file.strip_prefix(example.join("repo"))?, fs::read(&file)?)?;
     }
