@@ -130,7 +130,12 @@ pub fn definition_lines(text: &str) -> Option<usize> {
 
 /// Whether `name`, which `line` declares, is a function's.
 pub fn is_function(line: &str, name: &str) -> bool {
-    let (before, after) = line.split_once(name).unwrap_or_default();
+    // In `async def sync()`, the first `sync` is not the name.
+    let mut places =
+        line.match_indices(name).map(|(at, _)| (&line[..at], &line[at + name.len()..]));
+    let (before, after) = places
+        .find(|(before, after)| !before.ends_with(is_word_char) && !after.starts_with(is_word_char))
+        .unwrap_or_default();
     match before.split_whitespace().next_back() {
         Some("def" | "defp" | "macro_rules!") => true,
         Some("class" | "struct" | "enum" | "trait" | "interface" | "type" | "record") => false,

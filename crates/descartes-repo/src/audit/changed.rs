@@ -11,6 +11,8 @@ use crate::spelling::is_prose;
 
 /// What a stub has for a body, in lower case.
 const PLACEHOLDERS: [&str; 4] = ["todo", "unimplemented", "notimplemented", "not implemented"];
+/// The whole lines that stand for a function's body.
+const EMPTY_BODIES: [&str; 2] = ["pass", "..."];
 
 pub(super) struct Changed {
     /// `None` if the file is new.
@@ -150,11 +152,18 @@ impl Version {
     /// Whether the definition on the line of `offset` only stands in for its work.
     pub(super) fn is_stub_at(&self, offset: usize) -> bool {
         let definition = self.definition_by_indentation(offset).unwrap_or_default();
-        let is_code = |it: &&str| it.contains(char::is_alphanumeric) && !guess::is_comment(it);
-        let mut body = definition.lines().skip(1).map(str::trim).filter(is_code).peekable();
+        let first = definition.lines().next().unwrap_or_default();
+        let is_function =
+            guess::declared_name(first).is_some_and(|it| guess::is_function(first, it));
+        // For a class, `pass` is a whole body.
+        let is_empty = |line: &str| is_function && EMPTY_BODIES.contains(&line);
+        let is_code = |it: &&str| {
+            is_empty(it) || (it.contains(char::is_alphanumeric) && !guess::is_comment(it))
+        };
+        let mut body = body_lines(definition, is_function).filter(is_code).peekable();
         let is_placeholder = |line: &str| {
             let line = line.to_lowercase();
-            PLACEHOLDERS.iter().any(|it| line.contains(it))
+            is_empty(&line) || PLACEHOLDERS.iter().any(|it| line.contains(it))
         };
         body.peek().is_some() && body.all(is_placeholder)
     }
@@ -193,6 +202,19 @@ impl Version {
     fn outline(&self) -> Option<&Outline> {
         self.outline.get_or_init(|| Outline::of(self.language?, &self.text).ok()).as_ref()
     }
+}
+
+/// A definition's lines after the first, and what of a function's body is on the first.
+fn body_lines(definition: &str, is_function: bool) -> impl Iterator<Item = &str> {
+    let mut lines = definition.lines();
+    let first = lines.next().filter(|_| is_function).unwrap_or_default();
+    let opener = if first.split_whitespace().any(|word| word == "def") { ':' } else { '{' };
+    let mut depth = 0_isize;
+    let inline = first.split_once(|c| {
+        depth += isize::from("([".contains(c)) - isize::from(")]".contains(c));
+        depth == 0 && c == opener
+    });
+    inline.map(|(_, body)| body).into_iter().chain(lines).map(str::trim)
 }
 
 fn is_owned_by(definition: &Definition, owner: Option<&str>) -> bool {

@@ -67,6 +67,25 @@ fn a_change_elsewhere_in_a_file_does_not_build_its_function() {
 }
 
 #[test]
+fn a_body_that_does_nothing_is_a_stub() {
+    let cases = [
+        ("py", "def sync(start):\n    pass", "unsure"),
+        ("py", "async def sync(start: list[int] = ids[1:]) -> int: ...", "unsure"),
+        ("py", "def sync(start: int):\n    raise NotImplementedError", "unsure"),
+        ("rs", "fn sync(start: u64) -> u64 { todo!() }", "unsure"),
+        ("py", "def sync(password): return hash(password)", "built"),
+        ("js", "function sync(items) {\n  return [...items];\n}", "built"),
+        ("py", "class sync(Exception):\n    pass", "built"),
+    ];
+    for (ending, code, status) in cases {
+        let project = repository();
+        project.write(&format!("reports/expiry.{ending}"), format!("{code}\n"));
+        let found = statuses(&audit(&project, "Add a function `sync()`."));
+        assert_eq!(found, [format!("{status} sync()")], "{code}");
+    }
+}
+
+#[test]
 fn a_stub_a_tests_copy_or_another_owners_method_is_not_taken_for_the_work() {
     let project = repository();
     project.write("reports/expiry.py", "def ends_at(start):\n    raise NotImplementedError\n");
