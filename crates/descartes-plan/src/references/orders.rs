@@ -1,6 +1,6 @@
 //! What a sentence says is to become of a name in it, which an audit holds against the build.
 
-use super::cues::{self, Cue, Link};
+use super::cues::{self, Cue, Effect, Link, Verb};
 use super::deed::{Deed, Order};
 use super::mood::{has_optional_word, is_among, is_inflected, is_optional};
 use super::steps::{StepForm, Work};
@@ -118,6 +118,12 @@ impl Place<'_> {
                 Kind::Function,
                 [Token::Cue(Cue::Verb(_)), Token::Code { .. }, Token::Cue(Cue::Link(Link::From))],
             ) => true,
+            (Kind::Path, [before @ .., Token::Cue(Cue::Link(Link::From))]) => {
+                is_main_clause
+                    && before.contains(&Token::Cue(Cue::Verb(Verb::Edit(Effect::Removes))))
+            }
+            // "Regenerate: `mocks.go`".
+            (Kind::Path, [_, Token::Colon]) => is_first,
             (_, [_] | [_, Token::Cue(Cue::Filler)]) => {
                 is_first
                     && !matches!(self.after(), [Token::Word(_), ..] if self.kind != Kind::Function)

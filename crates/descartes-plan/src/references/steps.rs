@@ -14,6 +14,8 @@ const TRACELESS: &str = "ask check commit confirm deploy do don't get inspect in
 const ALTERING: &str = "cache call decrease describe disable document drop enable explain export expose extract \
     guard handle hook increase log lower make mention pass raise reduce regenerate say set simplify switch teach \
     validate wire wrap";
+/// What comes before a step's own words.
+const LABELS: &str = "final phase step task";
 /// Under a heading with one of these, a plan explains itself or looks further ahead.
 const ASIDES: &str = "alternatives background context current currently history next optional post-completion \
     revert risks rollback verification";
@@ -101,10 +103,8 @@ impl Reader<'_> {
         let mut work = work(task.as_ref().map_or(block.text, |task| &task.text));
         let form = match block.form {
             Form::Heading { level } => {
-                // "Task 2: Add a context menu" sets nothing aside, and nor does the plan's title.
-                let is_aside = level > 1
-                    && work != Work::Change
-                    && words(block.text).any(|it| is_among(it, ASIDES));
+                // "Add a context menu" sets nothing aside, and nor does the plan's title.
+                let is_aside = level > 1 && work != Work::Change && sets_aside(block.text);
                 aside_under =
                     aside_under.filter(|&above| above < level).or(is_aside.then_some(level));
                 section += 1;
@@ -161,10 +161,17 @@ fn check_box(text: &str) -> Option<(bool, &str)> {
     is_box.then_some((mark != " ", rest))
 }
 
+/// "Task 9: Final verification" does, and "Task 4: History is written at once" does not.
+fn sets_aside(heading: &str) -> bool {
+    let is_task = words(heading).next().is_some_and(|it| is_among(it, LABELS));
+    let has_subject = is_task && words(heading).count() > 3;
+    words(heading).any(|it| is_among(it, if has_subject { "optional" } else { ASIDES }))
+}
+
 /// A label, such as "Step 2:" or "T014 [P]", may come before the verb.
 fn work(step: &str) -> Work {
     use Verb::*;
-    let Some(verb) = words(step).find(|word| !is_among(word, "final phase step task")) else {
+    let Some(verb) = words(step).find(|word| !is_among(word, LABELS)) else {
         return Work::Unknown;
     };
     match super::cues::of(&verb.to_lowercase()) {

@@ -126,6 +126,24 @@ fn what_a_plan_only_tells_of_uses_or_sets_aside_is_not_asked_of_the_build() {
 }
 
 #[test]
+fn a_file_is_ordered_by_a_label_by_a_removal_and_under_a_task_with_any_subject() {
+    let project = repository();
+    let ordered = [
+        "- Regenerate: `reports/mail.py` via the generator",
+        "- Remove the unused retry helpers of last year from `reports/mail.py`",
+        "## Task 4: History is written at once\n\n- Modify: `reports/mail.py`",
+    ];
+    for words in ordered {
+        let plan = format!("# Links\n\n{words}\n");
+        assert_eq!(faults(&project, &plan), ["not_built reports/mail.py"], "{words}");
+    }
+    for heading in ["Task 9: Final verification", "Task 5: Signed links in mail (optional)"] {
+        let plan = format!("# Links\n\n## {heading}\n\n- Modify: `reports/mail.py`\n");
+        assert_eq!(faults(&project, &plan), [""; 0], "{heading}");
+    }
+}
+
+#[test]
 fn a_ticked_task_needs_a_change_behind_it_unless_it_leaves_none() {
     let project = repository();
     build(&project);
