@@ -48,6 +48,13 @@ fn in_steps(plan: &Plan) -> Vec<Due<'_>> {
         let step_home = home(plan, std::slice::from_ref(step));
         for &Named { claim: place, line, order } in &step.names {
             let (Some(mut order), claim) = (order, &plan.claims[place]) else { continue };
+            // `func(string) bool` names nothing, and the search for it would parse every changed file.
+            if matches!(
+                claim.mention.written.as_str(),
+                "class" | "def" | "fn" | "func" | "function"
+            ) {
+                continue;
+            }
             let is_path = claim.kind == Kind::Path;
             // A bare word may be no name at all, such as "GitHub".
             order.is_firm &=

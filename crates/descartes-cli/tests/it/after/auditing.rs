@@ -116,6 +116,7 @@ fn what_a_plan_only_tells_of_uses_or_sets_aside_is_not_asked_of_the_build() {
         "1. Create `reports/undo.py` if needed.",
         "1. Wrap the text to `send_link() - 1` columns.",
         "1. Move the settings into `m.cfg`.",
+        "1. Remove `def`.",
         "1. Add a seed: copy `reports/config.py` somewhere safe.",
     ];
     for words in unordered {
