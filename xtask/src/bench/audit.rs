@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
@@ -71,6 +73,9 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
         }
         (failed, wronged) =
             (failed + usize::from(!whole.is_empty()), wronged + usize::from(!wrong.is_empty()));
+        // Git reads a file again on every call while the index is no newer than it, to the second.
+        thread::sleep(Duration::from_secs(1));
+        checkout.git(&["status"])?;
         ratios.push(built.audit_to_check()?);
 
         let known = BTreeSet::from_iter(whole.iter().map(|it| &it.reference));
@@ -98,7 +103,8 @@ pub(super) fn run(args: Args) -> Result<Vec<Table>> {
         method: format!(
             "Each plan against its real build. Then each source file outside vendor/ that the build \
              added or modified, and whose name the plan has, is put back alone: it is caught if that \
-             brings a new `not_built`. Times are medians of {LAUNCHES} launches on the built tree."
+             brings a new `not_built`. Times are medians of {LAUNCHES} launches on the built tree, \
+             after a `git status`."
         ),
         figures: vec![
             Figure::counted("plans", cases.len() as f64, ""),
