@@ -43,8 +43,10 @@ pub(super) fn observe(project: &Project, surface: &mut Surface) -> Result<()> {
     agent.call("export", &[run])?;
     agent.call("apply", &[run])?;
 
-    // A build that breaks a receipt, so that there is a lapse to list.
-    fs::write(project.path("stockroom/standing_orders.py"), "ORDERS = []\n")?;
+    // A build that breaks a receipt, and gets each status of an audit.
+    project.write("stockroom/standing_orders.py", "ORDERS = []\n")?;
+    project.write("stockroom/config.py", "MAX_ACTIVE_HOLDS = 3\n")?;
+    project.write("stockroom/extra.py", "EXTRA = 1\n")?;
     agent.call("recheck", &[run])?;
     agent.call("audit", &["plan.md", "--base=HEAD", "--run", run])?;
     agent.call("doubt", &["--prompt=Limit the holds", "--engine=host"])?;
