@@ -3,7 +3,7 @@
 use descartes_core::evidence::Evidence;
 use descartes_repo::{Repository, Sources, UserPaths};
 
-use crate::project::{Project, assert_told_apart, gather, git, random};
+use crate::project::{Project, assert_told_apart, gather, random};
 
 #[test]
 fn every_spelling_of_a_path_gives_the_listed_name() {
@@ -142,7 +142,13 @@ fn a_tracked_file_is_evidence_even_if_a_rule_matches_it() {
     for (version, hash) in [("2", "sha1"), ("3", "sha256"), ("4", "sha1")] {
         let project = Project::with(&[(".gitignore", "*.gen\nbuild/\n.env")]);
         tracked.iter().chain(&untracked).for_each(|path| project.write(path, "needle"));
-        let git = |arguments: &[&str]| git(&project, arguments);
+        let git = |args: &[&str]| {
+            let mut git = std::process::Command::new("git");
+            git.env_clear().envs(std::env::vars_os().filter(|(name, _)| name == "PATH"));
+            assert!(
+                git.current_dir(project.path("")).args(args).output().unwrap().status.success()
+            );
+        };
         git(&["init", "--object-format", hash]);
         git(&[&["add", "--force"], &tracked[..]].concat());
         // Only an entry like this one has the longer form that version 3 brought.
