@@ -1,5 +1,7 @@
 //! Reads one line by the shape that most languages give it, where no grammar can read the text.
 
+use std::ops::Range;
+
 /// A longer line is generated, and declares nothing that a plan would name.
 pub const LONGEST_LINE: usize = 300;
 
@@ -131,11 +133,8 @@ pub fn definition_lines(text: &str) -> Option<usize> {
 /// Whether `name`, which `line` declares, is a function's.
 pub fn is_function(line: &str, name: &str) -> bool {
     // In `async def sync()`, the first `sync` is not the name.
-    let mut places =
-        line.match_indices(name).map(|(at, _)| (&line[..at], &line[at + name.len()..]));
-    let (before, after) = places
-        .find(|(before, after)| !before.ends_with(is_word_char) && !after.starts_with(is_word_char))
-        .unwrap_or_default();
+    let Some(at) = places(line, name).next() else { return false };
+    let (before, after) = (&line[..at], &line[at + name.len()..]);
     match before.split_whitespace().next_back() {
         Some("def" | "defp" | "macro_rules!") => true,
         Some("class" | "struct" | "enum" | "trait" | "interface" | "type" | "record") => false,
@@ -148,6 +147,17 @@ pub fn is_comment(start: &str) -> bool {
     let start = start.trim_ascii_start();
     ["//", "# ", "/*", "* ", "-- ", "<!--"].iter().any(|mark| start.starts_with(mark))
         || (!start.contains(['"', '\'', '`']) && (start.contains(" // ") || start.contains(" # ")))
+}
+
+/// Where `name` stands in `text` as a whole word.
+pub fn places<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let found = memchr::memmem::find_iter(text.as_bytes(), name.as_bytes());
+    found.filter(move |&at| is_whole_word(text, at..at + name.len()))
+}
+
+/// Whether these bytes of `text` are no part of a longer name.
+pub fn is_whole_word(text: &str, word: Range<usize>) -> bool {
+    !text[..word.start].ends_with(is_word_char) && !text[word.end..].starts_with(is_word_char)
 }
 
 /// Whether a name can have this character.

@@ -4,7 +4,8 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use descartes_syntax::{Definition, Language, Outline, Role, guess};
+use descartes_syntax::guess::{self, places};
+use descartes_syntax::{Definition, Language, Outline, Role};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::spelling::is_prose;
@@ -230,17 +231,6 @@ fn opens_line(text: &str, offset: usize) -> bool {
 fn may_be_quoted(before: &str) -> bool {
     let count = |mark: &str| memchr::memmem::find_iter(before.as_bytes(), mark).count();
     count("\"\"\"") % 2 == 1 || count("/*") > count("*/")
-}
-
-/// Where `name` stands in `text` as a whole word.
-pub(super) fn places<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let found = memchr::memmem::find_iter(text.as_bytes(), name.as_bytes());
-    found.filter(move |&at| is_whole_word(text, at..at + name.len()))
-}
-
-pub(super) fn is_whole_word(text: &str, word: Range<usize>) -> bool {
-    !text[..word.start].ends_with(guess::is_word_char)
-        && !text[word.end..].starts_with(guess::is_word_char)
 }
 
 /// What the `name` at `offset` is, as far as its line tells.

@@ -2,9 +2,10 @@
 
 use descartes_core::evidence::ReferenceKind as Kind;
 use descartes_plan::references::{Deed, Name};
-use descartes_syntax::{Role, guess};
+use descartes_syntax::Role;
+use descartes_syntax::guess::{self, places};
 
-use super::changed::{Changed, places, role_by_line};
+use super::changed::{Changed, role_by_line};
 use super::orders::Due;
 use super::paths::covers;
 use super::traces::{Trace, gained, lost, redefiner, spellings};

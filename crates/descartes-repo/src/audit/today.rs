@@ -3,11 +3,12 @@
 use aho_corasick::AhoCorasick;
 use descartes_plan::references::Name;
 use descartes_syntax::Role;
+use descartes_syntax::guess::is_whole_word;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Auditor;
-use super::changed::{is_whole_word, role_by_line};
+use super::changed::role_by_line;
 use super::traces::spellings;
 use crate::related::is_foreign;
 use crate::spelling::{is_prose, is_test};
