@@ -100,9 +100,12 @@ fn check_plan(services: &Services, request: &GateRequest) -> Result<CheckResult,
     let checked = check(services, plan.clone(), workspace.clone(), &Reach::Anywhere, false)?;
     // A client tells its added folders to the server and not to the hook. They may be out of date,
     // so they are read only to clear a missing name.
+    if checked.count(Presence::Missing) == 0 {
+        return Ok(checked);
+    }
     let mut more = folders_of_newest_run(store, &workspace.root).unwrap_or_default();
     more.retain(|folder| !workspace.added.contains(folder));
-    if more.is_empty() || checked.count(Presence::Missing) == 0 {
+    if more.is_empty() {
         return Ok(checked);
     }
     workspace.added.extend(more);
