@@ -28,6 +28,13 @@ impl Input {
             .map_err(|cause| anyhow!("cannot read the {what} from {self}: {cause}"))
     }
 
+    /// Whether one of `inputs` is standard input. Two are an error.
+    pub(crate) fn any_piped<'a>(inputs: impl Iterator<Item = &'a Self>) -> Result<bool> {
+        let piped = inputs.filter(|input| **input == Self::Stdin).count();
+        ensure!(piped <= 1, "standard input can be read only once: give `-` once");
+        Ok(piped == 1)
+    }
+
     /// Several words that name no file are most likely the text itself.
     fn remedy(&self, what: &str) -> &'static str {
         let is_text = matches!(self, Self::File(path)

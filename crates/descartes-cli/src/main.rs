@@ -1,7 +1,7 @@
 //! The `descartes` command: an MCP server with no arguments, and the same tools as commands.
 
 mod about;
-mod app;
+mod caller;
 mod commands;
 mod demo;
 mod exit;
@@ -17,8 +17,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
+use descartes_engine::{Descartes, Settings};
 
-use crate::app::App;
 use crate::commands::Command;
 use crate::exit::Exit;
 use crate::render::View;
@@ -100,9 +100,12 @@ async fn run(cli: Cli) -> Result<Exit> {
     if cli.selftest {
         return commands::selftest::run().await;
     }
-    let app = App::new(cli.env_file.as_deref())?;
-    match cli.command {
-        Some(command) => command.run(&app).await,
-        None => commands::serve::run(app).await,
+    let settings = Settings::from_env(cli.env_file.as_deref())?;
+    descartes_mcp::log_if_verbose(&settings);
+    let descartes = Descartes::new(settings);
+    if let Some(command) = cli.command {
+        return command.run(&descartes).await;
     }
+    descartes_mcp::serve_stdio(descartes).await?;
+    Ok(Exit::Clear)
 }

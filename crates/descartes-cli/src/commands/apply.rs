@@ -4,11 +4,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use descartes_engine::{CorrectedFile, Corrections, RunId};
+use descartes_engine::{CorrectedFile, Corrections, Descartes, RunId};
 use serde_json::{Value, json};
 use similar::TextDiff;
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::output;
 use crate::render::Format;
@@ -30,12 +29,12 @@ pub(crate) struct Args {
 }
 
 /// Writing the corrections is no judgement on the plan, so this exits with 0 whatever the verdict.
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
-    let corrections = app.descartes.corrections(&args.run).await?;
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
+    let corrections = descartes.corrections(&args.run).await?;
     if !args.dry_run {
         corrections.write()?;
     }
-    let verdict = app.descartes.verdict(&args.run).await?;
+    let verdict = descartes.verdict(&args.run).await?;
     match args.format {
         Format::Json => {
             let file =

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use descartes_engine::{AuditRequest, AuditStatus, Caller};
+use descartes_engine::{AuditRequest, AuditStatus, Caller, Descartes};
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::input::{Input, Plan};
 use crate::{output, render};
@@ -46,13 +45,13 @@ enum Form {
     Github,
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
     let mut request = match Plan::of(&args.plan)? {
         Plan::Paths(paths) => AuditRequest::plan_files(paths, args.base),
         Plan::Text(text) => AuditRequest::plan(text, args.base),
     };
     (request.root, request.run) = (args.root, args.run);
-    let audit = app.descartes.audit(request, &Caller::command_line()).await?;
+    let audit = descartes.audit(request, &Caller::command_line()).await?;
     match args.format {
         Form::Text => render::terminal::audit::page(&audit, args.all).print()?,
         Form::Json => output::print_json(&audit.to_full_json())?,

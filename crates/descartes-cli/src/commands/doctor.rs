@@ -1,9 +1,8 @@
 //! `descartes doctor`
 
 use anyhow::Result;
-use descartes_engine::{Area, Caller, Diagnosis, Health};
+use descartes_engine::{Area, Caller, Descartes, Diagnosis, Health};
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::render::Format;
 use crate::render::page::{BAD, CAUTION, DIM, GOOD, Page, counted};
@@ -16,8 +15,8 @@ pub(crate) struct Args {
     format: Format,
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
-    let diagnosis = app.descartes.doctor(&Caller::command_line()).await;
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
+    let diagnosis = descartes.doctor(&Caller::command_line()).await;
     args.format.print(&page(&diagnosis), &diagnosis.to_json())?;
     Ok(Exit::clear_if(diagnosis.is_healthy()))
 }

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use descartes_core::limits;
-use descartes_engine::{DoubtRequest, Engine, State};
+use descartes_engine::{Descartes, DoubtRequest, Engine, State};
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::input::{Input, Plan};
-use crate::output;
 use crate::render::View;
+use crate::{caller, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -45,10 +44,8 @@ pub(crate) struct Args {
     view: View,
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
-    let piped = args.plan.iter().chain(&args.context).filter(|input| **input == Input::Stdin);
-    ensure!(piped.count() <= 1, "standard input can be read only once: give `-` once");
-
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
+    Input::any_piped(args.plan.iter().chain(&args.context))?;
     let mut request = match args.prompt {
         Some(prompt) => DoubtRequest::prompt(prompt),
         None => match Plan::of(&args.plan)? {
@@ -67,11 +64,11 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
     request.strict = args.strict;
     request.compact = args.compact;
 
-    let outcome = app.descartes.doubt(request, &app.caller()).await?;
+    let outcome = descartes.doubt(request, &caller::watching(descartes)).await?;
     args.view.outcome(&outcome)?;
     let run = outcome.run_id();
     if args.apply && outcome.state() == State::Finished {
-        let corrections = app.descartes.corrections(run).await?;
+        let corrections = descartes.corrections(run).await?;
         corrections.write()?;
         output::remark("descartes", &super::apply::summary(&corrections));
     } else if args.apply {

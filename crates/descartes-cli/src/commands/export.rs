@@ -1,9 +1,8 @@
 //! `descartes export`
 
 use anyhow::Result;
-use descartes_engine::RunId;
+use descartes_engine::{Descartes, RunId};
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::output::{self, inert};
 
@@ -13,8 +12,8 @@ pub(crate) struct Args {
     run: RunId,
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
-    let record = app.descartes.export(&args.run).await?;
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
+    let record = descartes.export(&args.run).await?;
     output::print(&inert::json(&record.to_string()))?;
     Ok(Exit::Clear)
 }

@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 use descartes_core::Status;
-use descartes_engine::{Caller, GroundResult};
+use descartes_engine::{Caller, Descartes, GroundResult};
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::input;
 use crate::render::Format;
@@ -20,8 +19,8 @@ pub(crate) struct Args {
     format: Format,
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
-    let found = app.descartes.ground(&input::query(&args.query)?, &Caller::command_line()).await?;
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
+    let found = descartes.ground(&input::query(&args.query)?, &Caller::command_line()).await?;
     args.format.print(&page(&found), &found.to_json())?;
     Ok(match found.error {
         Some(_) => Exit::Failed,

@@ -9,11 +9,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 use descartes_core::limits;
-use descartes_engine::{Gate, GateDecision, GateRequest};
+use descartes_engine::{Descartes, Gate, GateDecision, GateRequest};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::input::Input;
 use crate::output::{self, inert};
@@ -40,17 +39,17 @@ struct Event {
     tool_input: serde_json::Value,
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Exit {
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Exit {
     // Read even when the gate is off, so that the host's write does not fail.
     let request = request(&args);
-    if app.descartes.settings().gate == Gate::Off {
+    if descartes.settings().gate == Gate::Off {
         return Exit::Clear;
     }
-    for warning in &app.descartes.settings().warnings {
+    for warning in &descartes.settings().warnings {
         output::remark("warning", warning);
     }
     match request {
-        Ok(Some(request)) => respond(app.descartes.gate(request).await),
+        Ok(Some(request)) => respond(descartes.gate(request).await),
         Ok(None) => Exit::Clear,
         Err(cause) => could_not_check(&cause),
     }

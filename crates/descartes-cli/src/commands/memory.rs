@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use descartes_engine::{Forget, Memory, Remembered};
+use descartes_engine::{Descartes, Forget, Memory, Remembered};
 use serde_json::json;
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::input::Input;
 use crate::render::page::{BOLD, DIM, PLAIN, Page};
@@ -61,16 +60,16 @@ struct Selection {
     everything: bool,
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
     let root = args.root.as_deref();
     if let Some(action) = args.action {
         let (count, what, done) = match action {
             Action::Forget(selection) => {
-                (app.descartes.forget(root, selection.into()).await?, "Entries", "forgotten")
+                (descartes.forget(root, selection.into()).await?, "Entries", "forgotten")
             }
             Action::Import { record } => {
                 let record = named_run::record(&record)?;
-                (app.descartes.import(record, root).await?, "New decisions", "imported")
+                (descartes.import(record, root).await?, "New decisions", "imported")
             }
         };
         match args.format {
@@ -79,7 +78,7 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
         }
         return Ok(Exit::Clear);
     }
-    let memory = app.descartes.memory(root).await?;
+    let memory = descartes.memory(root).await?;
     match args.format {
         Form::Text => page(&memory).print()?,
         Form::Json => output::print_json(&memory.to_json())?,

@@ -16,14 +16,13 @@ mod report;
 mod runs;
 mod search;
 pub(crate) mod selftest;
-pub(crate) mod serve;
 mod step;
 mod verdict;
 
 use anyhow::Result;
 use clap::Subcommand;
+use descartes_engine::Descartes;
 
-use crate::app::App;
 use crate::exit::Exit;
 
 #[derive(Subcommand)]
@@ -65,24 +64,24 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) async fn run(self, app: &App) -> Result<Exit> {
+    pub(crate) async fn run(self, descartes: &Descartes) -> Result<Exit> {
         match self {
-            Self::Doubt(args) => doubt::run(args, app).await,
-            Self::Check(args) => check::run(args, app).await,
-            Self::Step(args) => step::run(args, app).await,
-            Self::Answer(args) => answer::run(args, app).await,
-            Self::Verdict(args) => verdict::run(args, app).await,
-            Self::Report(args) => report::run(args, app).await,
-            Self::Recheck(args) => recheck::run(args, app).await,
-            Self::Apply(args) => apply::run(args, app).await,
-            Self::Export(args) => export::run(args, app).await,
-            Self::Audit(args) => audit::run(args, app).await,
-            Self::Search(args) => search::run(args, app).await,
-            Self::Ground(args) => ground::run(args, app).await,
-            Self::Runs(args) => runs::run(args, app).await,
-            Self::Memory(args) => memory::run(args, app).await,
-            Self::Doctor(args) => doctor::run(args, app).await,
-            Self::Hook(args) => Ok(hook::run(args, app).await),
+            Self::Doubt(args) => doubt::run(args, descartes).await,
+            Self::Check(args) => check::run(args, descartes).await,
+            Self::Step(args) => step::run(args, descartes).await,
+            Self::Answer(args) => answer::run(args, descartes).await,
+            Self::Verdict(args) => verdict::run(args, descartes).await,
+            Self::Report(args) => report::run(args, descartes).await,
+            Self::Recheck(args) => recheck::run(args, descartes).await,
+            Self::Apply(args) => apply::run(args, descartes).await,
+            Self::Export(args) => export::run(args, descartes).await,
+            Self::Audit(args) => audit::run(args, descartes).await,
+            Self::Search(args) => search::run(args, descartes).await,
+            Self::Ground(args) => ground::run(args, descartes).await,
+            Self::Runs(args) => runs::run(args, descartes).await,
+            Self::Memory(args) => memory::run(args, descartes).await,
+            Self::Doctor(args) => doctor::run(args, descartes).await,
+            Self::Hook(args) => Ok(hook::run(args, descartes).await),
             Self::Completions(args) => completions::run(&args),
         }
     }

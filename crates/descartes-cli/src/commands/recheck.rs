@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use descartes_engine::Recheck;
+use descartes_engine::{Descartes, Recheck};
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::input::Input;
 use crate::named_run::NamedRun;
@@ -24,8 +23,8 @@ pub(crate) struct Args {
     format: Format,
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
-    let (descartes, root) = (&app.descartes, args.root.as_deref());
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
+    let root = args.root.as_deref();
     let recheck = match &args.run {
         None => descartes.recheck(None, root).await?,
         Some(run) => match NamedRun::of(run, root, descartes).await? {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use descartes_core::DoubtId;
+use descartes_engine::Descartes;
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::input::Input;
 use crate::named_run::NamedRun;
@@ -35,8 +35,8 @@ pub(crate) struct Args {
 }
 
 /// Showing a report is no judgement on its plan, so this exits with 0 whatever the verdict.
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
-    let (descartes, root) = (&app.descartes, args.root.as_deref());
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
+    let root = args.root.as_deref();
     let outcome = match NamedRun::of(&args.run, root, descartes).await? {
         NamedRun::Stored(id) => descartes.report(&id).await?,
         NamedRun::Record(record) => descartes.open_record(*record, root).await?,

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use anstyle::Style;
 use anyhow::Result;
-use descartes_engine::{RUN_DAYS, RunId, RunSummary};
+use descartes_engine::{Descartes, RUN_DAYS, RunId, RunSummary};
 use serde_json::json;
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::output;
 use crate::render::Format;
@@ -39,9 +38,9 @@ enum Action {
     },
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
     if let Some(Action::Delete { runs }) = args.action {
-        app.descartes.delete_runs(&runs).await?;
+        descartes.delete_runs(&runs).await?;
         match args.format {
             Format::Text => output::print(&format!("Deleted {}.\n", counted(runs.len(), "run")))?,
             Format::Json => output::print_json(&json!({"deleted": runs}))?,
@@ -49,9 +48,9 @@ pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
         return Ok(Exit::Clear);
     }
     let runs = if args.all {
-        app.descartes.all_runs().await?
+        descartes.all_runs().await?
     } else {
-        app.descartes.runs(args.root.as_deref()).await?
+        descartes.runs(args.root.as_deref()).await?
     };
     args.format.print(&page(&runs, args.all), &json!({"runs": runs}))?;
     Ok(Exit::Clear)

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use descartes_engine::SearchResult;
+use descartes_engine::{Descartes, SearchResult};
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::input;
 use crate::render::Format;
@@ -27,9 +26,9 @@ pub(crate) struct Args {
     format: Format,
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
     let query = input::query(&args.query)?;
-    let found = app.descartes.search(&query, args.root.as_deref(), args.limit).await?;
+    let found = descartes.search(&query, args.root.as_deref(), args.limit).await?;
     args.format.print(&page(&found), &found.to_json())?;
     Ok(Exit::Clear)
 }

@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use descartes_core::limits;
-use descartes_engine::{NamedContext, RunId, TaskReply};
+use descartes_engine::{Descartes, NamedContext, RunId, TaskReply};
 
-use crate::app::App;
+use crate::caller;
 use crate::exit::Exit;
 use crate::input::Input;
 use crate::render::View;
@@ -34,23 +34,22 @@ fn named(argument: &str) -> Result<(String, Input), &'static str> {
     Ok((name.to_owned(), OsString::from(file).into()))
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
-    let inputs = args.context.iter().map(|(_, input)| input).chain(&args.file);
-    let piped = inputs.filter(|input| **input == Input::Stdin).count();
-    ensure!(piped <= 1, "standard input can be read only once: give `-` once");
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
+    let is_taken = Input::any_piped(args.context.iter().map(|(_, input)| input).chain(&args.file))?;
     let read = |(name, input): &(String, Input)| {
         Ok(NamedContext::new(name, input.read("context", limits::CONTEXT_BYTES)?))
     };
     let context = args.context.iter().map(read).collect::<Result<_>>()?;
 
-    let may_be_piped = piped == 0 && !io::stdin().is_terminal();
+    let may_be_piped = !is_taken && !io::stdin().is_terminal();
     let input = args.file.or_else(|| may_be_piped.then_some(Input::Stdin));
     let replies = match input {
         Some(input) => TaskReply::list_from_json(input.read("replies", REPLIES_BYTES)?.into())?,
         None => Vec::new(),
     };
-    let outcome =
-        app.descartes.step_with_context(&args.run, replies, context, &app.caller()).await?;
+    let outcome = descartes
+        .step_with_context(&args.run, replies, context, &caller::watching(descartes))
+        .await?;
     args.view.outcome(&outcome)?;
     Ok(Exit::from(&outcome))
 }

@@ -7,7 +7,6 @@ use descartes_core::{Verdict, limits};
 use descartes_engine::Descartes;
 use descartes_repo::RECORD_KEY;
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::input::Input;
 use crate::named_run;
@@ -25,8 +24,8 @@ pub(crate) struct Args {
     format: Format,
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
-    let verdict = verdict(&args.run, args.root.as_deref(), &app.descartes).await?;
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
+    let verdict = verdict(&args.run, args.root.as_deref(), descartes).await?;
     args.format.verdict(&verdict)?;
     Ok(Exit::from(&verdict))
 }

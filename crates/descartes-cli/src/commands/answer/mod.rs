@@ -7,14 +7,13 @@ use std::io::{self, IsTerminal};
 
 use anyhow::{Result, bail};
 use descartes_core::{Decision, DoubtId, Via, limits};
-use descartes_engine::{Caller, CancellationToken, Outcome, RunId, answers_from_json};
+use descartes_engine::{Caller, CancellationToken, Descartes, Outcome, RunId, answers_from_json};
 
 use self::interview::Ending;
-use crate::app::App;
 use crate::exit::Exit;
 use crate::input::Input;
-use crate::output;
 use crate::render::View;
+use crate::{caller, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -52,15 +51,17 @@ enum Given {
     Json(Input),
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
     let has_terminal = io::stdin().is_terminal();
     let decisions = decisions(&args, has_terminal)?;
     let outcome = if !decisions.is_empty() || args.accept_rest {
-        app.descartes.answer(&args.run, decisions, args.accept_rest, &app.caller()).await?
+        descartes
+            .answer(&args.run, decisions, args.accept_rest, &caller::watching(descartes))
+            .await?
     } else if has_terminal {
-        ask(&args.run, app).await?
+        ask(&args.run, descartes).await?
     } else {
-        app.descartes.report(&args.run).await?
+        descartes.report(&args.run).await?
     };
     args.view.outcome(&outcome)?;
     if let ([], Some(first)) = (outcome.answered(), outcome.report().questions.first()) {
@@ -95,14 +96,14 @@ fn decisions(args: &Args, has_terminal: bool) -> Result<Vec<Decision>> {
     Ok(decisions)
 }
 
-async fn ask(run: &RunId, app: &App) -> Result<Outcome> {
-    let outcome = app.descartes.report(run).await?;
+async fn ask(run: &RunId, descartes: &Descartes) -> Result<Outcome> {
+    let outcome = descartes.report(run).await?;
     let (decisions, ending) = interview::hold(&outcome.report().questions).await;
     if decisions.is_empty() {
         return Ok(outcome);
     }
     let caller = match ending {
-        Ending::Done => app.caller(),
+        Ending::Done => caller::watching(descartes),
         // What was typed is recorded all the same. Only the work that follows is put off.
         Ending::Interrupted => {
             let token = CancellationToken::new();
@@ -111,13 +112,13 @@ async fn ask(run: &RunId, app: &App) -> Result<Outcome> {
         }
     };
     let mut not_taken = Vec::new();
-    let answered = app.descartes.answer_each(run, decisions, &caller, &mut not_taken).await;
+    let answered = descartes.answer_each(run, decisions, &caller, &mut not_taken).await;
     for answer in &not_taken {
         output::remark("warning", &answer.why);
     }
     match answered? {
         Some(outcome) => Ok(outcome),
-        None => Ok(app.descartes.report(run).await?),
+        None => Ok(descartes.report(run).await?),
     }
 }
 

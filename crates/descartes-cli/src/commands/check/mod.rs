@@ -6,9 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use descartes_core::evidence::Presence;
-use descartes_engine::{Caller, CheckRequest};
+use descartes_engine::{Caller, CheckRequest, Descartes};
 
-use crate::app::App;
 use crate::exit::Exit;
 use crate::input::{Input, Plan};
 use crate::output;
@@ -41,13 +40,13 @@ enum Form {
     Github,
 }
 
-pub(super) async fn run(args: Args, app: &App) -> Result<Exit> {
+pub(super) async fn run(args: Args, descartes: &Descartes) -> Result<Exit> {
     let mut request = match Plan::of(&args.plan)? {
         Plan::Paths(paths) => CheckRequest::plan_files(paths),
         Plan::Text(text) => CheckRequest::plan(text),
     };
     request.root = args.root;
-    let checked = app.descartes.check(request, &Caller::command_line()).await?;
+    let checked = descartes.check(request, &Caller::command_line()).await?;
 
     let name = match (&args.plan[..], &checked.plan_file) {
         ([Input::File(path)], _) if !path.is_dir() => path.display().to_string(),
