@@ -8,7 +8,7 @@ use askama::Template;
 use askama::filters::HtmlSafe;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use descartes_core::{DoubtNode, LogEntry, Question, Receipt};
+use descartes_core::{DoubtNode, LogEntry, Receipt};
 use ring::digest::{SHA256, digest};
 
 use self::margin::Passage;
@@ -44,24 +44,11 @@ struct Page<'a> {
 }
 
 #[derive(Template)]
-#[template(path = "question.html")]
-struct Asked<'a> {
-    question: &'a Question,
-}
-
-#[derive(Template)]
 #[template(path = "doubt.html")]
 struct Branch<'a> {
     run: &'a Digest<'a>,
     entry: &'a LogEntry,
     children: &'a [DoubtNode],
-}
-
-#[derive(Template)]
-#[template(path = "checklist.html")]
-struct Checked<'a> {
-    run: &'a Digest<'a>,
-    list: &'a Checklist<'a>,
 }
 
 #[derive(Template)]
@@ -106,9 +93,7 @@ struct Sign {
     mark: Mark,
 }
 
-impl HtmlSafe for Asked<'_> {}
 impl HtmlSafe for Branch<'_> {}
-impl HtmlSafe for Checked<'_> {}
 impl HtmlSafe for FoldedProofs<'_> {}
 impl HtmlSafe for Proof<'_> {}
 impl HtmlSafe for Prose<'_> {}
@@ -117,16 +102,8 @@ impl HtmlSafe for Sign {}
 
 // The templates call these.
 
-fn asked(question: &Question) -> Asked<'_> {
-    Asked { question }
-}
-
 fn branch<'a>(run: &'a Digest<'a>, node: &'a DoubtNode) -> Branch<'a> {
     Branch { run, entry: &node.entry, children: &node.children }
-}
-
-fn checked<'a>(run: &'a Digest<'a>, list: &'a Checklist<'a>) -> Checked<'a> {
-    Checked { run, list }
 }
 
 fn folded_proofs(receipts: &[Receipt]) -> FoldedProofs<'_> {
