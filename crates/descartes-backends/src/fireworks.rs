@@ -1,13 +1,13 @@
 //! A panel of different model families on Fireworks.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 use secrecy::SecretString;
 
 use crate::completions::{self, CapField, Completions, Dialect, SchemaPlace};
-use crate::{BackendError, Chat, Endpoint, ErrorKind, Http, Meter, Reasoner, SettingNames};
+use crate::{BackendError, Chat, Endpoint, ErrorKind, Http, Meter, Reasoner, SettingNames, lock};
 
 const BASE_URL: &str = "https://api.fireworks.ai/inference/v1";
 /// One moving alias for each family, in the order in which they are seated.
@@ -141,8 +141,4 @@ fn candidates(listed: &[String]) -> VecDeque<String> {
         }
     }
     if models.is_empty() { FAMILIES.map(String::from).into() } else { models }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -43,6 +43,8 @@ mod openrouter;
 mod setting;
 mod signs;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use async_trait::async_trait;
 pub use secrecy::SecretString;
 
@@ -77,4 +79,8 @@ pub trait Reasoner: Send + Sync {
     /// # Errors
     /// When no whole answer came. Whatever was worth retrying has already been retried.
     async fn complete(&self, chat: &Chat, meter: &Meter) -> Result<String, BackendError>;
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,8 +1,10 @@
 //! The account of what a run sent and spent.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
+
+use crate::lock;
 
 /// Collects the account of one run. Clones write to the same account.
 #[derive(Debug, Clone, Default)]
@@ -29,14 +31,14 @@ pub struct Metered {
 impl Meter {
     /// Counts one request to `host`. Call it before sending, so that a cancelled request counts.
     pub fn record_request(&self, host: &str) {
-        let mut account = self.account();
+        let mut account = lock(&self.0);
         account.requests += 1;
         insert_sorted(&mut account.sent_to, host);
     }
 
     /// Adds the tokens of one reply.
     pub fn record_tokens(&self, input: u64, output: u64) {
-        let mut account = self.account();
+        let mut account = lock(&self.0);
         account.input_tokens = account.input_tokens.saturating_add(input);
         account.output_tokens = account.output_tokens.saturating_add(output);
     }
@@ -52,23 +54,19 @@ impl Meter {
     /// Adds the cost of one reply. A negative or non-finite amount is ignored.
     pub fn record_cost(&self, dollars: f64) {
         if dollars.is_finite() && dollars >= 0.0 {
-            let mut account = self.account();
+            let mut account = lock(&self.0);
             account.cost = Some((account.cost.unwrap_or(0.0) + dollars).min(f64::MAX));
         }
     }
 
     /// Adds a warning, unless it is already there.
     pub fn warn(&self, warning: impl AsRef<str>) {
-        insert_sorted(&mut self.account().warnings, warning.as_ref());
+        insert_sorted(&mut lock(&self.0).warnings, warning.as_ref());
     }
 
     /// Returns everything recorded since the last call, and starts again from nothing.
     pub fn take(&self) -> Metered {
-        std::mem::take(&mut self.account())
-    }
-
-    fn account(&self) -> MutexGuard<'_, Metered> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        std::mem::take(&mut lock(&self.0))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{BackendError, ErrorKind};
 
 pub(super) fn read(body: &Value, client: &Completions, cap: u32) -> Result<String, BackendError> {
     let endpoint = &client.endpoint;
-    let settings = endpoint.settings();
+    let settings = endpoint.settings;
     let fail = |kind, what: &str, remedy: &str| {
         Err(BackendError::new(kind, format!("{} {what}", client.model()), remedy))
     };

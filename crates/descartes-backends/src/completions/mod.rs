@@ -4,14 +4,14 @@ mod answer;
 mod dialect;
 mod thinking;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use serde_json::{Value, json};
 
 use self::dialect::Streaming;
 pub(crate) use self::dialect::{CapField, Dialect, SchemaPlace};
 use crate::cap::Cap;
-use crate::{BackendError, Chat, Endpoint, ErrorKind, Http, Meter, Response, setting};
+use crate::{BackendError, Chat, Endpoint, ErrorKind, Http, Meter, Response, lock, setting};
 
 pub(crate) const PATH: &str = "/chat/completions";
 
@@ -64,7 +64,7 @@ impl Completions {
         chat: &Chat,
         meter: &Meter,
     ) -> Result<String, BackendError> {
-        let mut dialect = *self.dialect();
+        let mut dialect = *lock(&self.dialect);
         // The cap is lowered once, and each of the dialect's fields moves one way, so this ends.
         loop {
             let cap = self.cap.to_send(&self.model(), meter);
@@ -73,7 +73,7 @@ impl Completions {
             match self.http.post(&self.endpoint, &body, meter, read).await? {
                 Outcome::AskAgainIn(other) => dialect = other,
                 Outcome::Answer(text) => {
-                    let mut known = self.dialect();
+                    let mut known = lock(&self.dialect);
                     // A chat with no schema shows nothing about where one may go.
                     let schema = if chat.schema.is_some() { dialect.schema } else { known.schema };
                     *known = Dialect { schema, ..dialect };
@@ -81,10 +81,6 @@ impl Completions {
                 }
             }
         }
-    }
-
-    fn dialect(&self) -> MutexGuard<'_, Dialect> {
-        self.dialect.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// No temperature is sent: reasoning models reject any but their own.

@@ -41,14 +41,14 @@ impl SettingNames {
 /// A checked URL, and the key that is sent to it, by default as a bearer token.
 #[derive(Clone)]
 pub struct Endpoint {
-    url: Url,
+    pub(super) url: Url,
     host: String,
     key: Option<SecretString>,
     /// The header that carries the key, where that is not `Authorization`.
     key_header: Option<&'static str>,
     headers: &'static [(&'static str, &'static str)],
-    mask: KeyMask,
-    settings: SettingNames,
+    pub(super) mask: KeyMask,
+    pub(crate) settings: SettingNames,
 }
 
 impl Endpoint {
@@ -95,14 +95,6 @@ impl Endpoint {
         &self.host
     }
 
-    pub(crate) fn settings(&self) -> &SettingNames {
-        &self.settings
-    }
-
-    pub(super) fn url(&self) -> &Url {
-        &self.url
-    }
-
     pub(super) fn origin(&self) -> String {
         self.url.origin().ascii_serialization()
     }
@@ -129,10 +121,6 @@ impl Endpoint {
     pub(super) fn is_loopback(&self) -> bool {
         let name = self.url.host_str().unwrap_or_default().trim_matches(['[', ']']);
         name == "localhost" || name.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
-    }
-
-    pub(super) fn mask(&self) -> &KeyMask {
-        &self.mask
     }
 
     /// Makes a provider's words fit for an error: one short quoted line, with the key masked.

@@ -1,8 +1,10 @@
 //! Bounds the requests in flight to one server: halved by a rate limit, regained one at a time.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use tokio::sync::Semaphore;
+
+use crate::lock;
 
 #[derive(Debug)]
 pub(super) struct Limiter {
@@ -38,11 +40,7 @@ impl Limiter {
     /// Waits for a slot, first come first served.
     pub(super) async fn acquire(&self) -> Slot<'_> {
         self.free.acquire().await.expect("the semaphore is never closed").forget();
-        Slot { limiter: self, generation: self.window().generation }
-    }
-
-    fn window(&self) -> MutexGuard<'_, Window> {
-        self.window.lock().unwrap_or_else(PoisonError::into_inner)
+        Slot { limiter: self, generation: lock(&self.window).generation }
     }
 
     fn release(&self, window: &mut Window) {
@@ -56,7 +54,7 @@ impl Limiter {
 impl Slot<'_> {
     /// A whole window of successes earns one more slot.
     pub(super) fn succeeded(&self) {
-        let mut window = self.limiter.window();
+        let mut window = lock(&self.limiter.window);
         if window.size == self.limiter.ceiling || window.generation != self.generation {
             return;
         }
@@ -70,7 +68,7 @@ impl Slot<'_> {
 
     /// Halves the window. Requests that were in flight together count as one signal.
     pub(super) fn throttled(&self) {
-        let mut window = self.limiter.window();
+        let mut window = lock(&self.limiter.window);
         if window.generation != self.generation {
             return;
         }
@@ -84,7 +82,7 @@ impl Slot<'_> {
 
 impl Drop for Slot<'_> {
     fn drop(&mut self) {
-        self.limiter.release(&mut self.limiter.window());
+        self.limiter.release(&mut lock(&self.limiter.window));
     }
 }
 

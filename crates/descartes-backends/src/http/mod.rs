@@ -7,7 +7,7 @@ mod stream;
 mod transport;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBuilder};
@@ -18,7 +18,7 @@ pub use self::endpoint::{Endpoint, SettingNames};
 use self::limiter::Limiter;
 pub use self::response::Response;
 use self::transport::Transport;
-use crate::{BackendError, ErrorKind, Meter};
+use crate::{BackendError, ErrorKind, Meter, lock};
 
 /// The bounds on every call made through one [`Http`].
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -94,7 +94,7 @@ impl Http {
     ) -> Result<T, BackendError> {
         let policy = &self.0.policy;
         let server = self.server(endpoint);
-        let connection = server.transport.open(endpoint).await?;
+        let client = server.transport.open(endpoint).await?;
         let mut pauses = ExponentialBuilder::new()
             .with_min_delay(policy.retry_delay)
             .with_max_times(policy.retries)
@@ -108,13 +108,14 @@ impl Http {
             let started = Instant::now();
             tries += 1;
             meter.record_request(endpoint.host());
-            let response = timeout(time_left, connection.post(body, policy.max_reply_bytes))
+            let reply = transport::post(client, endpoint, body, policy.max_reply_bytes);
+            let response = timeout(time_left, reply)
                 .await
                 .unwrap_or_else(|_| Err(timed_out(endpoint, policy.timeout)));
             time_left = time_left.saturating_sub(started.elapsed());
 
-            let asked_pause = response.as_ref().ok().and_then(Response::retry_after);
-            let advice = response.as_ref().ok().and_then(Response::should_retry);
+            let asked_pause = response.as_ref().ok().and_then(|it| it.retry_after);
+            let advice = response.as_ref().ok().and_then(|it| it.should_retry);
             let error = match response.and_then(|response| read(&response)) {
                 Ok(value) => {
                     slot.succeeded();
@@ -135,7 +136,7 @@ impl Http {
             // The jittered pause comes on top, so that calls told the same time don't return as one.
             let pause = pause.saturating_add(asked_pause.unwrap_or_default());
             if pause >= time_left {
-                let (wait, setting) = (pause.as_secs(), endpoint.settings().timeout);
+                let (wait, setting) = (pause.as_secs(), endpoint.settings.timeout);
                 let note = format!("waiting {wait} s to try again would pass {setting}");
                 return Err(error.with_note(&note));
             }
@@ -145,7 +146,7 @@ impl Http {
     }
 
     fn server(&self, endpoint: &Endpoint) -> Arc<Server> {
-        let mut servers = self.0.servers.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut servers = lock(&self.0.servers);
         let server = servers.entry(endpoint.origin()).or_insert_with(|| {
             let limiter = Limiter::new(self.0.policy.concurrency);
             Arc::new(Server { transport: Transport::default(), limiter })
@@ -158,7 +159,7 @@ fn timed_out(endpoint: &Endpoint, limit: Duration) -> BackendError {
     BackendError::new(
         ErrorKind::TimedOut,
         format!("{} gave no whole reply within {} s", endpoint.host(), limit.as_secs_f64()),
-        format!("Check that the server is working, or raise {}", endpoint.settings().timeout),
+        format!("Check that the server is working, or raise {}", endpoint.settings.timeout),
     )
 }
 

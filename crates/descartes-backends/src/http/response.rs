@@ -15,8 +15,9 @@ use crate::{BackendError, ErrorKind};
 pub struct Response<'a> {
     endpoint: &'a Endpoint,
     status: StatusCode,
-    retry_after: Option<Duration>,
-    should_retry: Option<bool>,
+    pub(super) retry_after: Option<Duration>,
+    /// The provider's own word on whether a failure is worth another try.
+    pub(super) should_retry: Option<bool>,
     body: Body,
 }
 
@@ -39,14 +40,14 @@ impl<'a> Response<'a> {
         let text = String::from_utf8_lossy(bytes);
         let body = match stream::join(&text).unwrap_or_else(|| serde_json::from_str(&text)) {
             Ok(mut json) => {
-                endpoint.mask().scrub_json(&mut json);
+                endpoint.mask.scrub_json(&mut json);
                 Body::Json(json)
             }
             Err(_) if text.trim().is_empty() => Body::Blank,
             Err(error) if error.is_eof() => Body::Unfinished,
             Err(_) => {
                 let mut text = text.into_owned();
-                endpoint.mask().scrub(&mut text);
+                endpoint.mask.scrub(&mut text);
                 Body::Text(text)
             }
         };
@@ -86,21 +87,12 @@ impl<'a> Response<'a> {
                 (ErrorKind::Malformed, format!("{} instead of JSON", self.endpoint.quote(text)))
             }
         };
-        let setting = self.endpoint.settings().base_url;
+        let setting = self.endpoint.settings.base_url;
         Err(BackendError::new(
             kind,
             format!("{} sent {what}", self.endpoint.host()),
             format!("Try again, and check that {setting} points to the provider's API"),
         ))
-    }
-
-    pub(super) fn retry_after(&self) -> Option<Duration> {
-        self.retry_after
-    }
-
-    /// The provider's own word on whether a failure is worth another try.
-    pub(super) fn should_retry(&self) -> Option<bool> {
-        self.should_retry
     }
 
     fn failure(&self, status: u16) -> BackendError {
@@ -151,7 +143,7 @@ impl<'a> Response<'a> {
 }
 
 fn remedy(kind: ErrorKind, signs: &Signs, endpoint: &Endpoint) -> String {
-    let settings = endpoint.settings();
+    let settings = endpoint.settings;
     let (url, key) = (settings.base_url, settings.key);
     match (kind, settings.model) {
         (ErrorKind::Redirected, _) => {

@@ -19,18 +19,9 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 #[derive(Debug, Default)]
 pub(super) struct Transport(OnceCell<Client>);
 
-/// A pool that is ready to send to one endpoint.
-pub(super) struct Connection<'a> {
-    client: &'a Client,
-    endpoint: &'a Endpoint,
-}
-
 impl Transport {
-    pub(super) async fn open<'a>(
-        &'a self,
-        endpoint: &'a Endpoint,
-    ) -> Result<Connection<'a>, BackendError> {
-        let (tls, loopback) = (endpoint.url().scheme() == "https", endpoint.is_loopback());
+    pub(super) async fn open(&self, endpoint: &Endpoint) -> Result<&Client, BackendError> {
+        let (tls, loopback) = (endpoint.url.scheme() == "https", endpoint.is_loopback());
         let build = || async move {
             // Reading the system's certificates blocks.
             match tokio::task::spawn_blocking(move || build_client(tls, loopback)).await {
@@ -38,30 +29,28 @@ impl Transport {
                 Err(error) => Err(cannot_start(endpoint, &error)),
             }
         };
-        Ok(Connection { client: self.0.get_or_try_init(build).await?, endpoint })
+        self.0.get_or_try_init(build).await
     }
 }
 
-impl<'a> Connection<'a> {
-    pub(super) async fn post(
-        &self,
-        body: &Value,
-        max_bytes: usize,
-    ) -> Result<Response<'a>, BackendError> {
-        let endpoint = self.endpoint;
-        let overhead = if body["stream"] == true { stream::OVERHEAD } else { 1 };
-        let max_bytes = max_bytes.saturating_mul(overhead);
-        let request = endpoint.add_headers(self.client.post(endpoint.url().clone()).json(body));
-        let mut reply = request.send().await.map_err(|error| broken(endpoint, error))?;
-        let mut bytes = Vec::new();
-        while let Some(chunk) = reply.chunk().await.map_err(|error| broken(endpoint, error))? {
-            if chunk.len() > max_bytes - bytes.len() {
-                return Err(too_large(endpoint, max_bytes));
-            }
-            bytes.extend_from_slice(&chunk);
+pub(super) async fn post<'a>(
+    client: &Client,
+    endpoint: &'a Endpoint,
+    body: &Value,
+    max_bytes: usize,
+) -> Result<Response<'a>, BackendError> {
+    let overhead = if body["stream"] == true { stream::OVERHEAD } else { 1 };
+    let max_bytes = max_bytes.saturating_mul(overhead);
+    let request = endpoint.add_headers(client.post(endpoint.url.clone()).json(body));
+    let mut reply = request.send().await.map_err(|error| broken(endpoint, error))?;
+    let mut bytes = Vec::new();
+    while let Some(chunk) = reply.chunk().await.map_err(|error| broken(endpoint, error))? {
+        if chunk.len() > max_bytes - bytes.len() {
+            return Err(too_large(endpoint, max_bytes));
         }
-        Ok(Response::new(endpoint, reply.status(), reply.headers(), &bytes))
+        bytes.extend_from_slice(&chunk);
     }
+    Ok(Response::new(endpoint, reply.status(), reply.headers(), &bytes))
 }
 
 fn build_client(tls: bool, loopback: bool) -> reqwest::Result<Client> {
@@ -99,7 +88,7 @@ fn broken(endpoint: &Endpoint, error: reqwest::Error) -> BackendError {
     BackendError::new(
         ErrorKind::Unreachable,
         format!("{} {what}: {}", endpoint.host(), root_cause(endpoint, &error.without_url())),
-        format!("Check that the server is running and {} is right", endpoint.settings().base_url),
+        format!("Check that the server is running and {} is right", endpoint.settings.base_url),
     )
 }
 
@@ -107,7 +96,7 @@ fn too_large(endpoint: &Endpoint, max_bytes: usize) -> BackendError {
     BackendError::new(
         ErrorKind::TooLarge,
         format!("{} sent a reply past the limit of {max_bytes} bytes", endpoint.host()),
-        format!("Check that {} points to the provider's API", endpoint.settings().base_url),
+        format!("Check that {} points to the provider's API", endpoint.settings.base_url),
     )
 }
 
