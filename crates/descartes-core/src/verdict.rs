@@ -34,41 +34,35 @@ impl Verdict {
     pub fn of_json(report: &Value) -> Self {
         Report::from_result(report).map_or_else(|blocked| blocked, |report| report.verdict())
     }
+}
 
-    /// The one place where `proceed` is decided.
-    fn of_report(report: &Report) -> Self {
-        let mut reasons = report.needs_user.clone();
-        reasons.extend(report.doubt_log.iter().filter_map(|entry| objection(entry, report)));
-        let says_open = report.open_doubts > 0
-            || !report.questions.is_empty()
-            || report.doubt_log.iter().any(|entry| entry.status.is_open());
+impl Report {
+    /// Whether to go ahead, and if not, why. This is the one place where `proceed` is decided.
+    pub fn verdict(&self) -> Verdict {
+        let mut reasons = self.needs_user.clone();
+        reasons.extend(self.doubt_log.iter().filter_map(|entry| objection(entry, self)));
+        let says_open = self.open_doubts > 0
+            || !self.questions.is_empty()
+            || self.doubt_log.iter().any(|entry| entry.status.is_open());
         if says_open && reasons.is_empty() {
             reasons.push(
                 "The report has open doubts that it does not list: pass the `run_id`.".into(),
             );
         }
-        match report.stop {
-            Some(Stop::Converged) if report.converged => {
-                reasons.extend(
-                    report.unexamined.iter().map(|it| format!("Not examined: {}", it.doubt)),
-                );
+        match self.stop {
+            Some(Stop::Converged) if self.converged => {
+                reasons
+                    .extend(self.unexamined.iter().map(|it| format!("Not examined: {}", it.doubt)));
             }
             Some(Stop::Budget) => reasons.push(format!(
                 "The budget left {} unexamined: answer them, raise the budget or split the plan.",
-                counted(report.unexamined.len(), "doubt")
+                counted(self.unexamined.len(), "doubt")
             )),
-            _ if report.note.is_empty() => reasons.push("The run did not converge.".into()),
-            _ => reasons.push(report.note.clone()),
+            _ if self.note.is_empty() => reasons.push("The run did not converge.".into()),
+            _ => reasons.push(self.note.clone()),
         }
-        let note = report.coverage.shortfall();
-        Self { proceed: reasons.is_empty(), blocking_questions: reasons, note }
-    }
-}
-
-impl Report {
-    /// Whether to go ahead, and if not, why.
-    pub fn verdict(&self) -> Verdict {
-        Verdict::of_report(self)
+        let note = self.coverage.shortfall();
+        Verdict { proceed: reasons.is_empty(), blocking_questions: reasons, note }
     }
 
     /// Reads a report that arrived as JSON, from anywhere.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::check::name_asked_about;
 use super::wave::{Exchange, Wave};
 use super::{Inquiry, templates};
-use crate::ledger::{Event, Occasion, Raiser, State, Subject};
+use crate::ledger::{Event, Raiser, State, Subject};
 use crate::memo::{GivenPlan, Memo};
 use crate::plan::Mark;
 use crate::proposal::Doubt;
@@ -135,7 +135,7 @@ impl Inquiry {
             self.carried_memos(plan).filter(|it| !is_taken_up(it)).cloned().collect();
         let mut ids = Vec::new();
         for memo in memos {
-            let id = self.carry(memo.raised());
+            let id = self.ledger.record_carried(memo.raised(), &self.plan);
             let found = plan.text_of(&memo).and_then(|text| self.plan.find_first(text));
             let place = &mut self.ledger.subject_mut(id).place;
             place.shown = place.shown.or(found);
@@ -163,13 +163,8 @@ impl Inquiry {
                 why: Some("An earlier run left this open.".into()),
                 ..Doubt::new(Operator::Assumption, Kind::User, line, line)
             });
-            carried.push(self.carry(doubt));
+            carried.push(self.ledger.record_carried(doubt, &self.plan));
         }
-    }
-
-    fn carry(&mut self, doubt: Doubt) -> DoubtId {
-        let occasion = Occasion { plan: &self.plan, pass: 1, has_account: false };
-        self.ledger.record_carried(doubt, occasion)
     }
 
     /// These use no budget, since running out of it would make them block.

@@ -1,7 +1,7 @@
 //! What readers say besides their doubts: the entries of their accounts, and their lesser notes.
 
 use super::Inquiry;
-use crate::ledger::{Event, Item, Statement};
+use crate::ledger::{Item, Statement};
 use crate::plan::Span;
 use crate::proposal::{AccountEntry, Citation, Remark};
 use crate::text::{self, normalise};
@@ -38,14 +38,9 @@ impl Inquiry {
         for AccountEntry { id, why, citations } in std::mem::take(&mut self.remarks.waiting_entries)
         {
             let Some(item) = self.ledger.item(id) else { continue };
-            let event = match self.check_entry(item, &why, &citations, fetched) {
-                Ok(receipts) => {
-                    let why = text::clip(why.trim(), REMARK_CHARS).into_owned();
-                    Event::Accounted(Statement { why, receipts })
-                }
-                Err(fault) => Event::Refused(fault),
-            };
-            self.ledger.apply(id, event);
+            let checked = self.check_entry(item, &why, &citations, fetched);
+            let why = text::clip(why.trim(), REMARK_CHARS).into_owned();
+            self.ledger.account_for(id, checked.map(|receipts| Statement { why, receipts }));
         }
         for Remark { note, about, citations } in std::mem::take(&mut self.remarks.waiting_notes) {
             let note = text::clip(note.trim(), REMARK_CHARS).into_owned();

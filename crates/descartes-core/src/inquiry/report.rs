@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::Inquiry;
 use crate::ledger::{Entry, Open, State};
@@ -157,18 +157,13 @@ fn not_among<'a>(known: &[Mark<'a>], others: impl IntoIterator<Item = Mark<'a>>)
 
 fn tree(log: &[LogEntry]) -> Vec<DoubtNode> {
     // A follow-up has a higher id than its parent, so going backwards finishes children first.
-    let mut children = BTreeMap::<Option<DoubtId>, Vec<DoubtNode>>::new();
-    let take = |children: &mut BTreeMap<_, Vec<DoubtNode>>, parent| {
-        let mut nodes = children.remove(&parent).unwrap_or_default();
-        nodes.reverse();
-        nodes
-    };
+    let mut children = BTreeMap::<Option<DoubtId>, VecDeque<DoubtNode>>::new();
     for entry in log.iter().rev() {
-        let node =
-            DoubtNode { entry: entry.clone(), children: take(&mut children, Some(entry.id)) };
-        children.entry(entry.parent).or_default().push(node);
+        let own = children.remove(&Some(entry.id)).unwrap_or_default();
+        let node = DoubtNode { entry: entry.clone(), children: own.into() };
+        children.entry(entry.parent).or_default().push_front(node);
     }
-    take(&mut children, None)
+    children.remove(&None).unwrap_or_default().into()
 }
 
 fn knowledge(entry: &Entry) -> Option<Knowledge> {

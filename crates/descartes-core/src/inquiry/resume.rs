@@ -9,7 +9,7 @@ use super::snapshot::{Detail, InReport, listed};
 use super::{Halt, Inquiry, Snapshot};
 use crate::evidence::RelatedFile;
 use crate::ledger::{
-    Correction, Event, ItemKind, Open, Place, Raiser, STILL_RELIED_ON, State, Statement, Subject,
+    Correction, ItemKind, Open, Place, Raiser, STILL_RELIED_ON, State, Statement, Subject,
 };
 use crate::plan::Plan;
 use crate::proposal::Opinion;
@@ -90,7 +90,7 @@ impl Inquiry {
         for (id, account) in accounts.into_iter().filter(|(_, account)| account.examined) {
             let why = account.why.clone().unwrap_or_default();
             let receipts = account.receipts.clone();
-            self.ledger.apply(id, Event::Accounted(Statement { why, receipts }));
+            self.ledger.account_for(id, Ok(Statement { why, receipts }));
         }
     }
 

@@ -46,12 +46,12 @@ impl Inquiry {
         let fetched = self.fetched(exchanges);
         self.verify_remarks(&fetched);
         self.verify_definitions(&fetched);
-        let (mut heard, mut challenges) = (Vec::new(), Vec::new());
+        let (mut heard, mut challenges) = (BTreeSet::new(), Vec::new());
         for id in self.ledger.ids_where(|entry| answers_of(entry).is_some()) {
             match self.ledger[id].state.clone() {
                 State::Proposed { ballots, is_early } => {
                     self.count_ballots(id, &ballots, is_early, &fetched);
-                    heard.push(id);
+                    heard.insert(id);
                 }
                 State::Challenging { earlier, answer } => challenges.push((id, earlier, answer)),
                 _ => {}
@@ -59,12 +59,10 @@ impl Inquiry {
         }
         for (id, earlier, answer) in challenges {
             self.hear_challenge(id, earlier, answer, &fetched);
-            heard.push(earlier);
+            heard.insert(earlier);
         }
-        heard.sort_unstable();
-        heard.dedup();
         heard.retain(|&id| self.ledger[id].finding().is_some());
-        self.ledger.release_follow_ups(&heard);
+        self.ledger.release_follow_ups(&Vec::from_iter(heard));
     }
 
     pub(super) fn fetched(&mut self, exchanges: Vec<Exchange>) -> Fetched {

@@ -1,17 +1,10 @@
-//! What can happen to an obligation, and the one function that changes it.
+//! What can happen to a doubt or its correction, and the one function that changes them.
 
-use super::{Correction, Entry, Exhibits, Ledger, Open, State, Statement, TRIES, Weight};
+use super::{Correction, Entry, Exhibits, Ledger, Open, State, TRIES, Weight};
 use crate::panel::Ballot;
 use crate::proposal::Answer;
 use crate::verify::Finding;
-use crate::{Decision, DoubtId, Impact, ItemId, Kind, Side, Status};
-
-/// A doubt, with its correction if it needs one, or something to account for.
-#[derive(Clone, Copy)]
-pub(crate) enum Obligation {
-    Doubt(DoubtId),
-    Item(ItemId),
-}
+use crate::{Decision, DoubtId, Impact, Kind, Side, Status};
 
 pub(crate) enum Event {
     /// It must wait for its parent's verdict.
@@ -56,32 +49,14 @@ pub(crate) enum Event {
     Read,
     /// The correction is owed anew, for this reason.
     Reopened(String),
-
-    Accounted(Statement),
-    /// An entry of an account did not stand, for this reason.
-    Refused(String),
 }
 
 impl Ledger {
-    /// Changes an obligation. An event that does not fit its state, such as a verdict that arrives
+    /// Changes a doubt. An event that does not fit its state, such as a verdict that arrives
     /// after the user has decided, changes nothing.
-    pub(crate) fn apply(&mut self, obligation: impl Into<Obligation>, event: Event) {
-        let mut events = vec![(obligation.into(), event)];
-        while let Some((obligation, event)) = events.pop() {
-            let id = match obligation {
-                Obligation::Doubt(id) => id,
-                Obligation::Item(id) => {
-                    let item = self.items.iter_mut().find(|item| item.id == id);
-                    match (item.filter(|item| item.statement.is_none()), event) {
-                        (Some(item), Event::Accounted(statement)) => {
-                            item.statement = Some(statement)
-                        }
-                        (Some(item), Event::Refused(fault)) => item.fault = Some(fault),
-                        _ => {}
-                    }
-                    continue;
-                }
-            };
+    pub(crate) fn apply(&mut self, id: DoubtId, event: Event) {
+        let mut events = vec![(id, event)];
+        while let Some((id, event)) = events.pop() {
             let Some(state) = self[id].after(event) else { continue };
             let has_no_verdict = matches!(
                 state,
@@ -99,7 +74,7 @@ impl Ledger {
                     let stands_alone =
                         blocks_nothing && self[child].subject.impact() == Impact::High;
                     let event = if stands_alone { Event::Freed } else { Event::orphaned_by(id) };
-                    events.push((child.into(), event));
+                    events.push((child, event));
                 }
             }
         }
@@ -209,17 +184,5 @@ impl Correction {
             Event::Reopened(fault) => Self::Owed { tries: 0, fault: Some(fault) },
             _ => return None,
         })
-    }
-}
-
-impl From<DoubtId> for Obligation {
-    fn from(id: DoubtId) -> Self {
-        Self::Doubt(id)
-    }
-}
-
-impl From<ItemId> for Obligation {
-    fn from(id: ItemId) -> Self {
-        Self::Item(id)
     }
 }

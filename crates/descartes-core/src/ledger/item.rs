@@ -53,4 +53,14 @@ impl Ledger {
     pub(crate) fn add_item(&mut self, id: ItemId, kind: ItemKind) {
         self.items.push(Item { id, kind, statement: None, fault: None });
     }
+
+    /// Takes an entry of an account, or why it did not stand. The first that stands is kept.
+    pub(crate) fn account_for(&mut self, id: ItemId, entry: Result<Statement, String>) {
+        let item = self.items.iter_mut().find(|item| item.id == id && item.statement.is_none());
+        match (item, entry) {
+            (Some(item), Ok(statement)) => item.statement = Some(statement),
+            (Some(item), Err(fault)) => item.fault = Some(fault),
+            (None, _) => {}
+        }
+    }
 }

@@ -1,8 +1,8 @@
 //! Everything that a run owes before it may approve: an account of each part and related file, a
 //! verdict on each doubt and missing name, and a correction for each refutation and decision.
 //!
-//! Obligations are only ever added, which is why nothing vanishes. They change by events, in
-//! [`Ledger::apply`] and nowhere else.
+//! Obligations are only ever added, which is why nothing vanishes. They change in
+//! [`Ledger::apply`] and [`Ledger::account_for`], and nowhere else.
 
 mod admit;
 mod entry;

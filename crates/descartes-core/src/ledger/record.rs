@@ -53,7 +53,8 @@ impl Ledger {
     }
 
     /// Records a doubt that an earlier run left. It was worth asking then, so it is never set aside.
-    pub(crate) fn record_carried(&mut self, doubt: Doubt, occasion: Occasion<'_>) -> DoubtId {
+    pub(crate) fn record_carried(&mut self, doubt: Doubt, plan: &Plan) -> DoubtId {
+        let occasion = Occasion { plan, pass: 1, has_account: false };
         let id = self.record_one(doubt, Weight::Carried, occasion);
         self.trail_mut(id).is_disputed = true;
         self.take_claim(id);
