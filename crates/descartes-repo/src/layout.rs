@@ -25,7 +25,7 @@ pub(crate) struct Layout<'a> {
     /// Every path, and each of its endings that starts at a folder, with the shallowest that has it.
     endings: FxHashMap<&'a str, &'a str>,
     /// The paths that hold a space.
-    with_spaces: Vec<&'a str>,
+    pub(crate) with_spaces: Vec<&'a str>,
     /// Folders whose content is unknown: ignored, linked, nested or a submodule's.
     closed: FxHashSet<String>,
     /// By folder. The listing shows what they ignore today; these say what they would.
@@ -105,10 +105,6 @@ impl<'a> Layout<'a> {
 
     pub(crate) fn with_stem(&self, stem: &str) -> &[&'a str] {
         self.by_stem.get(stem).map_or(&[], Vec::as_slice)
-    }
-
-    pub(crate) fn with_spaces(&self) -> &[&'a str] {
-        &self.with_spaces
     }
 
     pub(crate) fn inside(&self, folder: &str) -> &[&'a str] {

@@ -33,8 +33,8 @@ pub enum RepoError {
 #[derive(Clone)]
 pub struct Repository {
     root: Arc<Path>,
-    user: Arc<UserPaths>,
-    indexes: Arc<Indexes>,
+    pub(crate) user: Arc<UserPaths>,
+    pub(crate) indexes: Arc<Indexes>,
     without: Option<PathBuf>,
 }
 
@@ -109,14 +109,6 @@ impl Repository {
     pub(crate) fn without(self, folder: &Path) -> Self {
         Self { without: Some(folder.to_owned()), indexes: Arc::default(), ..self }
     }
-
-    pub(crate) fn user(&self) -> &UserPaths {
-        &self.user
-    }
-
-    pub(crate) fn indexes(&self) -> &Indexes {
-        &self.indexes
-    }
 }
 
 impl fmt::Debug for Repository {
@@ -134,6 +126,6 @@ pub(crate) struct Project<'a> {
 
 impl<'a> Project<'a> {
     pub(crate) fn dependencies(self, listing: &Listing) -> Dependencies<'a> {
-        Dependencies::of(self.tree, listing, self.repository.user())
+        Dependencies::of(self.tree, listing, &self.repository.user)
     }
 }

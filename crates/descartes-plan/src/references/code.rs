@@ -5,7 +5,7 @@ use descartes_syntax::{Language, Outline};
 use super::name::{self, Name, Spelled};
 use super::stance::{Reliance, Stance};
 use super::{Reader, shell, syntax};
-use crate::ReferenceKind as Kind;
+use crate::{Line, ReferenceKind as Kind, lines};
 
 impl Reader<'_> {
     pub(super) fn read_fence(&mut self, text: &str, offset: usize, language: &str) {
@@ -17,14 +17,9 @@ impl Reader<'_> {
         }
         let is_parsed = self.read_definitions(text, offset, language);
         let mut heredoc_end = None;
-        let mut next = offset;
-        for line in text.split_inclusive('\n') {
-            let at = next;
-            next += line.len();
+        for Line { text: line, offset: start, .. } in lines(text).skip(1) {
+            let at = offset + start;
             let code = line.trim().trim_start_matches(['+', '>']).trim_start();
-            if at == offset {
-                continue;
-            }
             let is_command =
                 heredoc_end.is_none() && (is_shell || (is_plain && shell::is_command(code)));
             if is_command {

@@ -141,7 +141,7 @@ impl Reader<'_> {
         claim.is_called_duplicate |= is_doubled(before, after);
         claim.called_new = claim.called_new.take().or(called_new);
         claim.supposition = claim.supposition.max(supposition);
-        if frame.hedge.is_none() && !is_foreign && !frame.is_negated() {
+        if frame.hedge.is_none() && !is_foreign && !frame.is_negated {
             self.note_order(frame.order(stance, is_path, after), &place);
         }
     }

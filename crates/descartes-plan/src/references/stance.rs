@@ -43,7 +43,7 @@ pub(super) struct Frame {
     quality: Option<(Cue, usize)>,
     /// Plain words since the verb or its link.
     distance: usize,
-    is_negated: bool,
+    pub(super) is_negated: bool,
     opens_with_place: bool,
     /// The clause tells how things will be, not how they are.
     is_purpose: bool,
@@ -231,10 +231,6 @@ impl Frame {
             (Stance::Relies(_), ..) => (labelled_deed(after).filter(|_| is_path)?, true),
         };
         Some(Order::of(deed, is_firm))
-    }
-
-    pub(super) fn is_negated(self) -> bool {
-        self.is_negated
     }
 
     /// Whether a name that stands here is where something goes, with no verb to say how.

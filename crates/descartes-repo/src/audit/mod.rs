@@ -146,8 +146,8 @@ impl Sources {
             planned_words: dues.iter().flat_map(|due| traces::spellings(&due.name)).collect(),
             today: OnceLock::new(),
         };
-        let (findings, is_planned) = auditor.findings(text);
-        let causes = lapsed.iter().map(|receipt| auditor.cause(receipt, &is_planned)).collect();
+        let (findings, planned) = auditor.findings(text);
+        let causes = lapsed.iter().map(|receipt| auditor.cause(receipt, &planned)).collect();
         Ok(Audited { base: base.commit, changed_files: changes.files.len(), findings, causes })
     }
 }
@@ -166,8 +166,8 @@ struct Auditor<'a> {
 }
 
 impl Auditor<'_> {
-    /// The findings, and a test of whether the plan orders a change to a file.
-    fn findings(&self, text: &str) -> (Vec<AuditFinding>, impl Fn(&Changed) -> bool + use<>) {
+    /// The findings, and the files to which the plan orders a change.
+    fn findings(&self, text: &str) -> (Vec<AuditFinding>, FxHashSet<String>) {
         let (mut findings, mut planned) = (Vec::new(), FxHashSet::default());
         let mut unbuilt_files = FxHashSet::default();
         for due in self.dues {
@@ -208,7 +208,7 @@ impl Auditor<'_> {
             Judged::new(AuditStatus::Unplanned, why).of(file.path(), None)
         }));
         findings.sort_by_key(|finding| (finding.status, finding.line));
-        (findings, move |file: &Changed| planned.contains(file.path()))
+        (findings, planned)
     }
 }
 

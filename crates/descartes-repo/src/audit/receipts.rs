@@ -2,29 +2,22 @@
 
 use descartes_core::{QuoteReceipt, Receipt, SearchReceipt};
 use descartes_plan::references::{Name, Reliance, Work};
+use rustc_hash::FxHashSet;
 
 use super::changed::Changed;
 use super::paths::covers;
 use super::{Auditor, LapseCause};
 
 impl Auditor<'_> {
-    pub(super) fn cause(
-        &self,
-        receipt: &Receipt,
-        is_planned: impl Fn(&Changed) -> bool,
-    ) -> LapseCause {
+    pub(super) fn cause(&self, receipt: &Receipt, planned: &FxHashSet<String>) -> LapseCause {
         match receipt {
-            Receipt::Quote(quote) => self.cause_of_quote(quote, is_planned),
-            Receipt::Search(search) => self.cause_of_count(search, is_planned),
+            Receipt::Quote(quote) => self.cause_of_quote(quote, planned),
+            Receipt::Search(search) => self.cause_of_count(search, planned),
             _ => LapseCause::Outside,
         }
     }
 
-    fn cause_of_quote(
-        &self,
-        receipt: &QuoteReceipt,
-        is_planned: impl Fn(&Changed) -> bool,
-    ) -> LapseCause {
+    fn cause_of_quote(&self, receipt: &QuoteReceipt, planned: &FxHashSet<String>) -> LapseCause {
         let Some(file) = self.changes.at(&receipt.source) else { return LapseCause::Outside };
         // A mask stands for text that the file has in full.
         let lines = receipt.quote.lines().flat_map(|line| line.split(descartes_plan::masks::MASK));
@@ -44,10 +37,10 @@ impl Auditor<'_> {
         // The innermost name that the plan speaks of decides, and else what it says of the whole file.
         let by_name = defined.iter().rev().find_map(|word| self.plans_change_of(word));
         let is_meant = match by_name {
-            _ if file.old_path != file.new_path => is_planned(file),
+            _ if file.old_path != file.new_path => planned.contains(file.path()),
             Some(is_meant) => is_meant,
             None => {
-                is_planned(file)
+                planned.contains(file.path())
                     && (defined.is_empty() || has_planned_name || self.leaves_change_open(file))
             }
         };
@@ -64,12 +57,9 @@ impl Auditor<'_> {
         })
     }
 
-    fn cause_of_count(
-        &self,
-        receipt: &SearchReceipt,
-        is_planned: impl Fn(&Changed) -> bool,
-    ) -> LapseCause {
+    fn cause_of_count(&self, receipt: &SearchReceipt, planned: &FxHashSet<String>) -> LapseCause {
         let has_it = |text: &str| text.contains(&receipt.search);
+        let is_planned = |file: &Changed| planned.contains(file.path());
         let alters_count = |file: &&Changed| {
             (file.old_path != file.new_path && file.paths().any(has_it))
                 || file.before.own_lines().chain(file.after.own_lines()).any(has_it)

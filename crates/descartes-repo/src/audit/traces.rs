@@ -5,6 +5,7 @@ use descartes_syntax::Role;
 
 use super::changed::{Changed, Sighting, Version};
 use crate::spelling::words;
+use crate::survey::needles::styles;
 
 /// How a name may be spelled in code. A flag is often a field, from which a library makes it.
 pub(super) fn spellings(name: &Name) -> Vec<String> {
@@ -13,19 +14,7 @@ pub(super) fn spellings(name: &Name) -> Vec<String> {
         Name::Symbol { word, .. }
         | Name::Script(_, word)
         | Name::Dependency { package: word, .. } => vec![word.clone()],
-        Name::Flag(flag) => {
-            let capital = |word: &String| {
-                let (first, rest) = word.split_at(word.ceil_char_boundary(1));
-                first.to_uppercase() + rest
-            };
-            let words = words(flag);
-            let tail: String = words.iter().skip(1).map(capital).collect();
-            let humped = words
-                .iter()
-                .take(1)
-                .flat_map(|first| [format!("{first}{tail}"), capital(first) + &tail]);
-            [flag.clone(), words.join("_")].into_iter().chain(humped).collect()
-        }
+        Name::Flag(flag) => [flag.clone()].into_iter().chain(styles(&words(flag))).collect(),
     }
 }
 

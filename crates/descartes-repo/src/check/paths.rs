@@ -197,7 +197,7 @@ impl<'a> Paths<'a> {
         };
         // Without backticks, only the part of a path after its last space is read.
         let with_spaces = || {
-            let mut spaced = layout.with_spaces().iter().copied();
+            let mut spaced = layout.with_spaces.iter().copied();
             spaced.find(|real| real.strip_suffix(path).is_some_and(|start| start.ends_with(' ')))
         };
         (layout.locate(path).or_else(in_root).or_else(without_extension))

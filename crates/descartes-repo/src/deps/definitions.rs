@@ -155,8 +155,7 @@ impl<'a> Hunt<'a> {
         for hit in hits {
             let word = self.words[hit.pattern()];
             let (before, after) = (&text[..hit.start()], &text[hit.end()..]);
-            let is_part =
-                before.ends_with(guess::is_word_char) || after.starts_with(guess::is_word_char);
+            let is_part = !guess::is_whole_word(&text, hit.range());
             let is_call = before.ends_with('.') && after.starts_with('(');
             if is_part || is_call || self.found.contains_key(word) {
                 continue;
@@ -240,7 +239,7 @@ mod tests {
         }
         let repository = Repository::open_with(folder.path(), UserPaths::default()).unwrap();
         let tree = repository.tree(&[]);
-        let found = Dependencies::of(tree, &tree.list(), repository.user()).definitions_of(words);
+        let found = Dependencies::of(tree, &tree.list(), &repository.user).definitions_of(words);
         found.iter().map(|(word, (source, line))| format!("{word} {source}:{line}")).collect()
     }
 

@@ -149,17 +149,14 @@ fn wanted_versions<'m>(
 ) -> Result<Vec<&'m str>, Unavailable> {
     let mut locked = Vec::new();
     let mut requirements = Vec::new();
-    let mut refusal = None;
     for said in said {
         match &said.standing {
             Standing::Locked(version) => locked.push((version.as_str(), &said.file)),
             Standing::Declared(wanted) => requirements.extend(VersionReq::parse(wanted)),
-            Standing::Own => refusal = Some(Unavailable::Own(name.to_owned())),
-            Standing::Forked(_) => refusal = Some(Unavailable::Forked(name.to_owned())),
-        }
-        // A nested example may lock a release of what the project itself holds or has forked.
-        if let Some(refusal) = refusal.take().filter(|_| locked.is_empty()) {
-            return Err(refusal);
+            // A nested example may lock a release of what the project itself holds or has forked.
+            Standing::Own | Standing::Forked(_) if !locked.is_empty() => {}
+            Standing::Own => return Err(Unavailable::Own(name.to_owned())),
+            Standing::Forked(_) => return Err(Unavailable::Forked(name.to_owned())),
         }
     }
     // The outermost lock file decides; in it, the version that the project's own code gets.

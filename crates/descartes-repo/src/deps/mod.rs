@@ -118,13 +118,9 @@ impl<'a> Dependencies<'a> {
         of: Ecosystem,
     ) -> Vec<PathBuf> {
         let files = said.filter(|said| said.ecosystem == of).map(|said| &said.file);
-        let mut folders = Vec::new();
-        for folder in files.map(|file| parent(file)).chain([""]) {
-            if !folders.contains(&folder) {
-                folders.push(folder);
-            }
-        }
-        folders.into_iter().map(|folder| self.root.join(folder)).collect()
+        let mut seen = BTreeSet::new();
+        let folders = files.map(|file| parent(file)).chain([""]);
+        folders.filter(|it| seen.insert(*it)).map(|folder| self.root.join(folder)).collect()
     }
 }
 

@@ -38,7 +38,7 @@ pub(crate) fn gather(
         gathered.passages = rank::search(&candidates, &query, topic.limit, filter);
         return gathered;
     };
-    let files = Indexed::new(tree, tree.list(), &repository.indexes().project);
+    let files = Indexed::new(tree, tree.list(), &repository.indexes.project);
     files.offer(tree, None, &mut candidates, &mut gathered);
     gathered.passages = rank::search(&candidates, &query, topic.limit, filter);
 
@@ -83,7 +83,7 @@ impl NamedPackages {
         for found in project.dependencies(listing).named_in(query) {
             match found {
                 Ok(package) => {
-                    let index = project.repository.indexes().of_package(package.label());
+                    let index = project.repository.indexes.of_package(package.label());
                     let files = Indexed::new(package.tree(), package.list(), &index);
                     named.installed.push((package, files));
                 }

@@ -59,7 +59,7 @@ pub(crate) fn spellings(kind: Kind, word: &str) -> Vec<String> {
 }
 
 /// `dry_run`, `dryRun` and `DryRun`.
-fn styles(words: &[String]) -> [String; 3] {
+pub(crate) fn styles(words: &[String]) -> [String; 3] {
     let capitalised = |word: &String| {
         let (first, rest) = word.split_at(word.ceil_char_boundary(1));
         first.to_uppercase() + rest
