@@ -62,6 +62,9 @@ impl Plan {
         // What an edit leaves can form a boundary with the text around it.
         let mut edited = self.clone();
         let made = edited.edit_unguarded(find, replace, all)?;
+        if edited.body.trim().is_empty() {
+            return Err(EditError::BadSize);
+        }
         let names = |plan| files::split(plan).into_iter().map(|file| file.name);
         if !names(&self.body).eq(names(&edited.body)) {
             return Err(EditError::TouchesBoundary);
@@ -94,8 +97,7 @@ impl Plan {
         }
         let removed: usize = changes.iter().map(|(_, place)| place.len()).sum();
         let added: usize = changes.iter().map(|(new, _)| new.len()).sum();
-        let is_emptied = replace.trim().is_empty() && self.body.replace(find, "").trim().is_empty();
-        if self.body.len() - removed + added > limits::PLAN_BYTES || is_emptied {
+        if self.body.len() - removed + added > limits::PLAN_BYTES {
             return Err(EditError::BadSize);
         }
         // From the end, so that the places still to be changed do not move.

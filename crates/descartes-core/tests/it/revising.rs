@@ -65,6 +65,17 @@ fn a_refuted_claim_that_no_edit_answers_goes_to_the_user() {
 }
 
 #[test]
+fn no_edit_empties_the_plan_however_it_is_wrapped() {
+    let plan = "Allow for 10 retries.\r\nThen give up.\r\n";
+    for find in [plan.to_owned(), plan.replace('\r', ""), plan.replace("\r\n", " ")] {
+        let mut run = Run::new(for_agent(plan), Repo::new());
+        let all = edit(run.raise([answered("REFUTED", CLAIM)]), &find, "");
+        let shown = run.reply(TaskKind::Revise, all).shown(TaskKind::Revise);
+        assert!(shown["findings"][0]["retry"].as_str().unwrap().contains("empty"), "{find:?}");
+    }
+}
+
+#[test]
 fn a_missing_file_blocks_even_if_the_agent_raises_nothing() {
     let mut run = Run::new(for_agent("Edit `src/gone.rs`."), Repo::new());
     assert_eq!(run.shown(TaskKind::Raise)["check"]["missing"][0]["reference"], "src/gone.rs");
