@@ -14,8 +14,8 @@ impl Ledger {
     /// Prunes a doubt that was never examined, so that its claim can be raised again.
     pub(crate) fn drop_unexamined(&mut self, id: DoubtId, why: impl Into<String>) {
         self.apply(id, Event::Dropped(why.into()));
-        if matches!(self[id].state, State::Pruned(_)) {
-            let claim = normalise(&self[id].subject.claim);
+        let claim = normalise(&self[id].subject.claim);
+        if matches!(self[id].state, State::Pruned(_)) && self.claims.get(&claim) == Some(&id) {
             Arc::make_mut(&mut self.claims).remove(&claim);
         }
     }

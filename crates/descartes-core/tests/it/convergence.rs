@@ -165,6 +165,20 @@ fn prune_drops_a_high_impact_doubt_only_as_a_duplicate_of_one_that_stays() {
 }
 
 #[test]
+fn pruning_a_duplicate_leaves_the_claim_with_the_doubt_that_stays() {
+    let mail = with(doubt("user", "alerts go by mail"), json!({"impact": "high"}));
+    let mut run = Run::model();
+    run.raise([mail.clone(), doubt("user", "tabs")]).keep_all();
+    let first = run.entry("alerts go by mail").id;
+    run.raise([with(doubt("user", "tabs"), json!({"follow_ups": [mail]})), doubt("user", "logs")]);
+    let shown = run.shown(TaskKind::Prune);
+    let is_copy = |it: &&Value| it["claim"] == mail["claim"];
+    let copy = &shown["doubts"].as_array().unwrap().iter().find(is_copy).unwrap()["id"];
+    run.reply(TaskKind::Prune, json!({"drop": [{"id": copy, "why": "", "duplicate_of": first}]}));
+    assert_eq!(run.raise([mail]).finished().open_doubts, 3);
+}
+
+#[test]
 fn template_questions_stand_until_a_model_raises() {
     let mut run = Run::agent();
     let floor = run.report();
