@@ -32,7 +32,8 @@ impl Origin {
         const PROSE: [&str; 7] = ["md", "mdx", "markdown", "rst", "adoc", "org", "txt"];
         let name = source.rsplit('/').next().unwrap_or(source).to_ascii_lowercase();
         let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-        let is_build_file = stem == "cmakelists" || stem.starts_with("requirements");
+        let is_build_file =
+            extension == "txt" && (stem == "cmakelists" || stem.starts_with("requirements"));
         if source == CONTEXT || Self::is_added_context(source) {
             Self::Context
         } else if source.starts_with("dep:") {

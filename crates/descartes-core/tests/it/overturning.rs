@@ -85,6 +85,7 @@ fn a_comment_a_document_a_longer_name_or_the_plan_does_not() {
         ("a.js", "fail(\"get_headers is gone\")"),
         ("a.css", "x-get_headers: 1px;"),
         ("README.md", "def get_headers(self):"),
+        ("docs/requirements.md", "def get_headers(self):"),
         ("dep:werkzeug/README.md", "def get_headers(self):"),
         ("plan", STEP),
         ("context", STEP),
