@@ -41,7 +41,7 @@ pub fn lines(plan: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 /// The run of three or more backticks or tildes that starts the line.
-fn fence(line: &str) -> Option<&str> {
+pub(crate) fn fence(line: &str) -> Option<&str> {
     let line = line.trim_start();
     let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
     let rest = line.trim_start_matches(mark);
@@ -68,7 +68,7 @@ fn after_marker(line: &str) -> Option<&str> {
 /// The line without its heading or list marker and its check box.
 pub fn without_marker(line: &str) -> &str {
     let rest = after_marker(line).unwrap_or(line);
-    ["[ ] ", "[x] "].iter().find_map(|check_box| rest.strip_prefix(check_box)).unwrap_or(rest)
+    ["[ ] ", "[x] ", "[X] "].iter().find_map(|it| rest.strip_prefix(it)).unwrap_or(rest)
 }
 
 /// Two list items or headings make a plan; anything less is a task.

@@ -15,6 +15,7 @@ fn two_sections_make_the_parts_and_a_title_is_no_section() {
     assert_eq!(titles("# T\n\n## A\n- a\n- b\n## B\n"), ["T", "A", "B"]);
     assert_eq!(titles("# A\n- a\n# B\n- b\n"), ["A", "B"]);
     assert_eq!(titles("# T\n\n## Steps\n- [ ] **a**\n  - inner\n- b\n"), ["T", "a", "b"]);
+    assert_eq!(titles("- [x] a\n- [X] b\n"), ["a", "b"]);
     assert_eq!(titles("Just do it."), ["Just do it."]);
 }
 

@@ -4,6 +4,7 @@
 //! Every line keeps its number.
 
 use crate::files;
+use crate::lines::fence;
 
 /// Stands above files that a task reads, and so needs to be there by then.
 const READ: &str = "###### Reuse";
@@ -104,13 +105,13 @@ impl<'a> Tags<'a> {
     const DEEPEST: usize = 16;
 
     fn rewrite(&mut self, line: &'a str) -> String {
-        let text = line.trim();
-        let mark = &text[..text.len() - text.trim_start_matches(['`', '~']).len()];
-        match self.fence {
-            Some(open) if mark == text && mark.starts_with(open) => self.fence = None,
-            Some(_) => {}
-            None if mark.len() >= 3 && !text[mark.len()..].contains('`') => self.fence = Some(mark),
-            None => return self.prose(line),
+        match (self.fence, fence(line)) {
+            (None, None) => return self.prose(line),
+            (None, opening) => self.fence = opening,
+            (Some(open), Some(mark)) if mark == line.trim() && mark.starts_with(open) => {
+                self.fence = None
+            }
+            (Some(_), _) => {}
         }
         self.dedented(line).to_owned()
     }

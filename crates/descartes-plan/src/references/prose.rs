@@ -119,8 +119,9 @@ impl Reader<'_> {
             tokens.split(|token| *token == Token::Stop).filter(|s| !s.is_empty()).collect();
         for (index, sentence) in sentences.iter().enumerate() {
             let next_sentence = sentences.get(index + 1).copied().unwrap_or_default();
-            let opens_with_name =
-                sentence.iter().find(|token| !matches!(token, Token::Dash | Token::Word("x")));
+            let opens_with_name = sentence
+                .iter()
+                .find(|token| !matches!(token, Token::Dash | Token::Word("x" | "X")));
             let is_led = index == 0 && matches!(opens_with_name, Some(Token::Code { .. }));
             frame = if is_led { lead } else { lead.cleared() };
             frame.hedge = frame.hedge.max(hedge_of_all(sentence));

@@ -34,6 +34,20 @@ fn xml_tasks_say_what_is_read_touched_and_run() {
 }
 
 #[test]
+fn a_tilde_in_backticks_opens_no_fence() {
+    let plan = "`~` is the home folder.\n\n<task>\n<read_first>src/tax.js</read_first>\n</task>\n";
+    expect(&shop(), &[(plan, "missing src/tax.js")]);
+}
+
+#[test]
+fn a_box_is_ticked_in_either_case() {
+    for tick in ["x", "X"] {
+        let plan = format!("Files to create:\n\n- [{tick}] `src/tax.js`\n");
+        expect(&shop(), &[(&plan, "planned src/tax.js")]);
+    }
+}
+
+#[test]
 fn a_fence_is_code_however_far_a_tag_indents_it() {
     let rows = "        Text(\"row\")\n".repeat(60);
     let plan = format!(
