@@ -11,7 +11,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use crate::spelling::is_prose;
 
 /// What a stub has for a body, in lower case.
-const PLACEHOLDERS: [&str; 4] = ["todo", "unimplemented", "notimplemented", "not implemented"];
+const PLACEHOLDERS: [&str; 6] =
+    ["todo!(", "\"todo\"", "'todo'", "unimplemented", "notimplemented", "not implemented"];
 /// The whole lines that stand for a function's body.
 const EMPTY_BODIES: [&str; 2] = ["pass", "..."];
 
@@ -163,8 +164,10 @@ impl Version {
         };
         let mut body = body_lines(definition, is_function).filter(is_code).peekable();
         let is_placeholder = |line: &str| {
-            let line = line.to_lowercase();
-            is_empty(&line) || PLACEHOLDERS.iter().any(|it| line.contains(it))
+            let lowered = line.to_lowercase();
+            // A program may be about to-dos, so the bare word counts only in capitals.
+            let has_mark = line.split(|c| !guess::is_word_char(c)).any(|word| word == "TODO");
+            is_empty(line) || has_mark || PLACEHOLDERS.iter().any(|it| lowered.contains(it))
         };
         body.peek().is_some() && body.all(is_placeholder)
     }

@@ -73,6 +73,9 @@ fn a_body_that_does_nothing_is_a_stub() {
         ("py", "async def sync(start: list[int] = ids[1:]) -> int: ...", "unsure"),
         ("py", "def sync(start: int):\n    raise NotImplementedError", "unsure"),
         ("rs", "fn sync(start: u64) -> u64 { todo!() }", "unsure"),
+        ("go", "func sync() {\n\tpanic(\"todo\")\n}", "unsure"),
+        ("kt", "fun sync() {\n    TODO()\n}", "unsure"),
+        ("py", "def sync(store):\n    return [todo.id for todo in store.todos]", "built"),
         ("py", "def sync(password): return hash(password)", "built"),
         ("js", "function sync(items) {\n  return [...items];\n}", "built"),
         ("py", "class sync(Exception):\n    pass", "built"),
@@ -204,6 +207,8 @@ fn only_source_files_that_the_plan_never_mentions_are_unplanned_and_they_do_not_
     assert_eq!(project.run(&["audit", "plan.md", "--base", "base"]).code, Some(0));
     let unseen = format!("{PLAN}- Create `ignored.py`.\n- Update `reports/extra.py`.\n");
     assert_eq!(faults(&project, &unseen), ["unsure ignored.py"]);
+    project.write("web/extra.cts", "export const limit = 1;\n");
+    assert_eq!(faults(&project, &unseen), ["unsure ignored.py", "unplanned web/extra.cts"]);
 }
 
 #[test]
