@@ -188,7 +188,9 @@ impl<'a> Paths<'a> {
         };
         let without_extension = || {
             let mut files = layout.with_stem(file_name(path)).iter().copied().take(self.allowance);
-            files.find(|real| path.contains('/') && parent(real).ends_with(parent(path)))
+            files.find(|real| {
+                endings(parent(real)).any(|it| path.contains('/') && it == parent(path))
+            })
         };
         let with_other_accents = || {
             let paths = layout.listing.files.iter().map(|file| file.path.as_str());

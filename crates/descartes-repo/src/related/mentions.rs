@@ -27,7 +27,9 @@ impl<'a> Mentions<'a> {
             let before = plan[..at].trim_end_matches(['_', '-', '.']);
             let after = plan[at + name.len()..].trim_start_matches(['_', '-', '.']);
             let written = before.strip_suffix(['/', '\\']).filter(|it| it.ends_with(is_letter));
-            let is_elsewhere = written.is_some_and(|it| folder.is_empty() || !it.ends_with(folder));
+            let is_own =
+                |it: &str| it.strip_suffix(folder).is_some_and(|it| !it.ends_with(is_letter));
+            let is_elsewhere = written.is_some_and(|it| !is_own(it));
             !before.ends_with(is_letter) && !after.starts_with(is_letter) && !is_elsewhere
         };
         name.split(|c| !is_letter(c)).all(|word| self.words.contains(word))

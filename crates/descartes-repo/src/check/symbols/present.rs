@@ -7,7 +7,7 @@ use descartes_syntax::{DefinitionKind, Role};
 use super::Symbols;
 use crate::check::findings::Findings;
 use crate::facts::Facts;
-use crate::spelling::{self, is_source, parent, stem};
+use crate::spelling::{self, ancestors, is_source, parent, stem};
 use crate::survey::needles::is_any_variable;
 use crate::survey::{Place, Trace};
 
@@ -99,7 +99,7 @@ impl<'a> Symbols<'a> {
             return name.found(place);
         }
         let modules = self.modules(owners);
-        let is_inside = |place: &Place<'_>| modules.iter().any(|it| place.source.starts_with(it));
+        let is_inside = |place: &Place<'_>| ancestors(place.source).any(|it| modules.contains(&it));
         if let Some(place) = trace.code().filter(is_inside).max_by_key(|place| place.role) {
             return name.found(place);
         }

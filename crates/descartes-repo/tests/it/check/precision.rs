@@ -179,3 +179,21 @@ fn code_beside_the_root_may_hold_a_name_but_a_page_or_a_script_there_does_not() 
         assert_eq!(status(path), "missing warm_cache()", "{path}");
     }
 }
+
+#[test]
+fn a_folder_is_not_one_whose_name_only_starts_or_ends_the_same() {
+    let project = Project::with(&[
+        ("src/auth/mod.rs", "pub fn log_in() {}\n"),
+        ("src/authz/mod.rs", "pub fn grant_role() {}\n"),
+        ("openapi/users.ts", "export const users = [];\n"),
+    ]);
+    expect(
+        &project,
+        &[
+            ("Call `authz::grant_role()`.", "found authz::grant_role()"),
+            ("Call `auth::grant_role()`.", "unsure auth::grant_role()"),
+            ("Edit `./openapi/users`.", "found ./openapi/users"),
+            ("Edit `./api/users`.", ""),
+        ],
+    );
+}

@@ -37,7 +37,7 @@ fn a_file_is_mentioned_by_its_path_or_its_whole_name() {
     {
         assert!(paths(&project.sources, &format!("{PLAN}\n\n{mention}")).is_empty(), "{mention}");
     }
-    for other in ["web_api.rs", "api.rst", "the api"] {
+    for other in ["web_api.rs", "api.rst", "the api", "websrc/api.rs"] {
         assert_eq!(paths(&project.sources, &format!("{PLAN}\n\n{other}")), ["src/api.rs"]);
     }
 }
