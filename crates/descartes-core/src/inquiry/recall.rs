@@ -115,8 +115,9 @@ impl Inquiry {
 
     /// Where an earlier run saw a missing name defined. No judge had a say in that, so any will do.
     pub(super) fn untried_definition(&self, id: DoubtId) -> Option<&Memo> {
-        self.still_missing(id).filter(|_| !self.memory.tried.contains(&id))?;
-        self.finding_memo(&self.ledger[id]).filter(|memo| memo.status() == Status::Confirmed)
+        let memo = self.finding_memo(&self.ledger[id])?;
+        let is_due = self.still_missing(id).is_some() && !self.memory.tried.contains(&id);
+        (is_due && memo.status() == Status::Confirmed).then_some(memo)
     }
 
     pub(super) fn ask_restore(&mut self) -> Option<Wave> {

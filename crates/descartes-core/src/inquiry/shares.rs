@@ -1,5 +1,6 @@
 //! Divides a long plan among several requests, so that each has room for its code and its doubts.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
@@ -22,7 +23,8 @@ impl Inquiry {
         let (plan, is_for_agent) = (self.plan.body(), self.brief.is_for_agent());
         let sees_code = self.brief.looks_around && !is_for_agent;
         let shares = if sees_code { self.shares() } else { Vec::from_iter(Some(0..plan.len())) };
-        let terms: Vec<_> = shares.iter().map(|share| words::terms(&plan[share.clone()])).collect();
+        let terms_of = |share: &Range<usize>| words::terms(&plan[share.clone()]);
+        let terms = LazyCell::new(|| Vec::from_iter(shares.iter().map(terms_of)));
         let closest_share = |why: &str| {
             let wanted = words::terms(why);
             (0..shares.len()).min_by_key(|&at| Reverse(terms[at].intersection(&wanted).count()))
@@ -67,7 +69,7 @@ impl Inquiry {
     /// Leaves a task what lies in `share`, and gives it the rest of the plan as background.
     fn narrow(&self, task: &mut Raise, share: &Range<usize>) {
         let plan = self.plan.body();
-        let first_line = text::line_at(plan, share.start);
+        let first_line = self.plan.line_at(share.start);
         let lines = first_line..=first_line + plan[share.clone()].lines().count().saturating_sub(1);
         task.parts.retain(|part| lines.contains(&part.line));
         let is_in_share = |name: &CheckedName| lines.contains(&name.line);
@@ -101,7 +103,7 @@ impl Inquiry {
         let heading = |start: usize| {
             let first_line = plan[start..].lines().next().unwrap_or_default();
             let heading = text::clip(first_line, HEADING_CHARS);
-            format!("[from line {}] {heading} […]\n", text::line_at(plan, start))
+            format!("[from line {}] {heading} […]\n", self.plan.line_at(start))
         };
         starts.into_iter().map(heading).collect()
     }

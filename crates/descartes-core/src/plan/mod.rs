@@ -161,7 +161,11 @@ impl Plan {
 
     /// The span's first line in the plan as it now stands.
     pub(crate) fn line_of(&self, span: Span) -> usize {
-        self.lines.line_at(self.range(span).start.min(self.body.len().saturating_sub(1)))
+        self.line_at(self.range(span).start.min(self.body.len().saturating_sub(1)))
+    }
+
+    pub(crate) fn line_at(&self, offset: usize) -> usize {
+        self.lines.line_at(offset)
     }
 
     /// Whether `edit` changed text within the span, or added some at its edge.
