@@ -11,8 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use crate::spelling::is_prose;
 
 /// What a stub has for a body, in lower case.
-const PLACEHOLDERS: [&str; 6] =
-    ["todo!(", "\"todo\"", "'todo'", "unimplemented", "notimplemented", "not implemented"];
+const PLACEHOLDERS: [&str; 4] = ["todo!", "unimplemented", "notimplemented", "not implemented"];
 /// The whole lines that stand for a function's body.
 const EMPTY_BODIES: [&str; 2] = ["pass", "..."];
 
@@ -163,13 +162,7 @@ impl Version {
             is_empty(it) || (it.contains(char::is_alphanumeric) && !guess::is_comment(it))
         };
         let mut body = body_lines(definition, is_function).filter(is_code).peekable();
-        let is_placeholder = |line: &str| {
-            let lowered = line.to_lowercase();
-            // A program may be about to-dos, so the bare word counts only in capitals.
-            let has_mark = line.split(|c| !guess::is_word_char(c)).any(|word| word == "TODO");
-            is_empty(line) || has_mark || PLACEHOLDERS.iter().any(|it| lowered.contains(it))
-        };
-        body.peek().is_some() && body.all(is_placeholder)
+        body.peek().is_some() && body.all(|line| is_empty(line) || is_placeholder(line))
     }
 
     pub(super) fn line_at(&self, offset: usize) -> usize {
@@ -272,4 +265,15 @@ fn lines_only_in(text: &str, other: &str) -> Vec<Range<usize>> {
         }
     }
     own
+}
+
+/// A program may be about to-dos, so that word counts only in a failure, or by itself in capitals.
+fn is_placeholder(line: &str) -> bool {
+    let lowered = line.to_lowercase();
+    let is_gap = |c| c != '.' && !guess::is_word_char(c);
+    let has = |text: &str, word: &str| text.split(is_gap).any(|it| it == word);
+    let fails = ["panic", "raise", "throw"].iter().any(|it| has(line, it));
+    PLACEHOLDERS.iter().any(|it| lowered.contains(it))
+        || has(line, "TODO")
+        || (fails && has(&lowered, "todo"))
 }
