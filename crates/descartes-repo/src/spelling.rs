@@ -1,8 +1,8 @@
 //! What a name or a path tells by its spelling alone. Paths have forward slashes.
 
 use descartes_core::evidence::Origin;
-
-pub(crate) use descartes_plan::references::syntax::{is_source_extension, words};
+use descartes_plan::references::syntax;
+pub(crate) use descartes_plan::references::syntax::words;
 
 /// The extension of the file at `path`, or nothing.
 pub(crate) fn extension(path: &str) -> &str {
@@ -30,6 +30,16 @@ pub(crate) fn parent(path: &str) -> &str {
 pub(crate) fn stem(path: &str) -> &str {
     let name = file_name(path);
     name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
+}
+
+/// Whether `text` ends with `end`, and not in the middle of a word: `web-api` does with `api`.
+pub(crate) fn ends_with_word(text: &str, end: &str) -> bool {
+    text.strip_suffix(end).is_some_and(|rest| !rest.ends_with(|c: char| c.is_ascii_alphanumeric()))
+}
+
+/// Only a real file's `cts` is TypeScript: in a plan, `Worker.cts` is more often a field.
+pub(crate) fn is_source_extension(extension: &str) -> bool {
+    syntax::is_source_extension(extension) || extension == "cts"
 }
 
 /// Whether the file is a program's, as against data, markup or a style sheet.

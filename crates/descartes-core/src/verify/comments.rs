@@ -4,8 +4,10 @@
 const BLOCKS: [(&str, &str); 5] =
     [("/*", "*/"), ("\"\"\"", "\"\"\""), ("'''", "'''"), ("<!--", "-->"), ("=begin", "=end")];
 /// The extensions of languages in which `#` opens no comment.
-const HASH_IS_CODE: [&str; 15] =
-    ["c", "cc", "cjs", "cpp", "cs", "css", "go", "h", "hpp", "js", "jsx", "mjs", "rs", "ts", "tsx"];
+const HASH_IS_CODE: [&str; 17] = [
+    "c", "cc", "cjs", "cpp", "cs", "css", "cts", "go", "h", "hpp", "js", "jsx", "mjs", "mts", "rs",
+    "ts", "tsx",
+];
 
 /// `text` without its comments. Line numbers do not change.
 pub(super) fn code_of(source: &str, text: &str) -> String {

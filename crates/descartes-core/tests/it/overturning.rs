@@ -59,6 +59,7 @@ fn code_that_has_the_name_overturns_the_check() {
         ("dep:werkzeug/errors.py", "\"\"\"Errors.\"\"\"\ndef get_headers(self):  # all of them"),
         ("api.proto", "rpc get_headers (Empty) returns (Headers);"),
         ("gen.rs", "let all = \"src/*\"; // any\n#[getter(name = \"get_headers\")]"),
+        ("a.mts", "class E { #all = []; get_headers() {} }"),
         ("Makefile", "rm build/*\ngen --method get_headers"),
         ("context", "def get_headers(self):"),
     ] {

@@ -28,8 +28,8 @@ pub fn words(name: &str) -> Vec<String> {
 #[rustfmt::skip]
 pub fn is_source_extension(extension: &str) -> bool {
     matches!(extension,
-        "rs" | "py" | "pyi" | "go" | "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" | "java" | "kt" | "kts"
-        | "scala" | "rb" | "rake" | "php" | "c" | "h" | "cc" | "cpp" | "cxx" | "hpp" | "cs" | "fs" | "swift" | "mm" | "dart" | "ex"
+        "rs" | "py" | "pyi" | "go" | "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "java" | "kt" | "kts" | "scala"
+        | "rb" | "rake" | "php" | "c" | "h" | "cc" | "cpp" | "cxx" | "hpp" | "cs" | "fs" | "swift" | "mm" | "dart" | "ex"
         | "exs" | "erl" | "hs" | "ml" | "clj" | "lua" | "pl" | "jl" | "zig" | "nim" | "sh" | "bash" | "ps1" | "vue"
         | "svelte" | "astro" | "sql" | "proto" | "tf" | "groovy" | "sol"
     )

@@ -11,7 +11,8 @@ use super::findings::Findings;
 use crate::facts::Facts;
 use crate::similar::{self, Lexicon, Likeness};
 use crate::spelling::{
-    ancestors, endings, extension, file_name, is_prose, is_source, is_test, parent, stem,
+    ancestors, endings, ends_with_word, extension, file_name, is_prose, is_source, is_test, parent,
+    stem,
 };
 use crate::survey::needles;
 
@@ -171,10 +172,7 @@ impl<'a> Paths<'a> {
         }
         let is_long_for = |real: &&&str| {
             let mut folders = parent(real).split('/');
-            parent(path).split('/').all(|short| {
-                let ends_word = |rest: &str| !rest.ends_with(char::is_alphanumeric);
-                folders.any(|folder| folder.strip_suffix(short).is_some_and(ends_word))
-            })
+            parent(path).split('/').all(|short| folders.any(|it| ends_with_word(it, short)))
         };
         let namesakes = layout.named(file_name(path)).iter();
         namesakes.take(self.allowance).find(is_long_for).copied()
@@ -188,9 +186,7 @@ impl<'a> Paths<'a> {
         };
         let without_extension = || {
             let mut files = layout.with_stem(file_name(path)).iter().copied().take(self.allowance);
-            files.find(|real| {
-                endings(parent(real)).any(|it| path.contains('/') && it == parent(path))
-            })
+            files.find(|real| path.contains('/') && ends_with_word(parent(real), parent(path)))
         };
         let with_other_accents = || {
             let paths = layout.listing.files.iter().map(|file| file.path.as_str());

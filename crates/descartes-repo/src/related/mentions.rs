@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::spelling::{file_name, parent};
+use crate::spelling::{ends_with_word, file_name, parent};
 
 pub(crate) struct Mentions<'a> {
     plan: &'a str,
@@ -27,9 +27,7 @@ impl<'a> Mentions<'a> {
             let before = plan[..at].trim_end_matches(['_', '-', '.']);
             let after = plan[at + name.len()..].trim_start_matches(['_', '-', '.']);
             let written = before.strip_suffix(['/', '\\']).filter(|it| it.ends_with(is_letter));
-            let is_own =
-                |it: &str| it.strip_suffix(folder).is_some_and(|it| !it.ends_with(is_letter));
-            let is_elsewhere = written.is_some_and(|it| !is_own(it));
+            let is_elsewhere = written.is_some_and(|it| !ends_with_word(it, folder));
             !before.ends_with(is_letter) && !after.starts_with(is_letter) && !is_elsewhere
         };
         name.split(|c| !is_letter(c)).all(|word| self.words.contains(word))

@@ -227,12 +227,12 @@ impl<'a> Symbols<'a> {
     /// A module of one file that neither has the word nor takes in all of another's names.
     fn proof_for_module(&self, files: &[&str], word: &str) -> Option<(Search, Tally)> {
         const LARGEST_MODULE_BYTES: usize = 256 << 10;
+        const TAKES_ALL: [&str; 4] = ["import *", "export *", "exports = require(", "...require("];
         let (layout, [path]) = (self.facts.layout, files) else { return None };
         let text = layout.tree?.text_within(layout.file(path)?, LARGEST_MODULE_BYTES).ok()?;
         let is_open = |line: &str| {
             (line.contains("::*") && line.contains("pub"))
-                || line.contains("import *")
-                || line.contains("export *")
+                || TAKES_ALL.iter().any(|it| line.contains(it))
         };
         let mut tally = Tally::default();
         tally.searched = 1;

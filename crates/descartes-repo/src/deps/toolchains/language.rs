@@ -53,7 +53,7 @@ impl Language {
             Self::Python => &[".py"],
             Self::Go => &[".go"],
             Self::Node | Self::TypeScript => {
-                &[".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs", ".cjs"]
+                &[".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"]
             }
         };
         endings.iter().any(|ending| path.ends_with(ending))

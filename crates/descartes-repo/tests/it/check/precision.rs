@@ -185,6 +185,7 @@ fn a_folder_is_not_one_whose_name_only_starts_or_ends_the_same() {
     let project = Project::with(&[
         ("src/auth/mod.rs", "pub fn log_in() {}\n"),
         ("src/authz/mod.rs", "pub fn grant_role() {}\n"),
+        ("web/billing-api/plans.ts", "export const plans = [];\n"),
         ("openapi/users.ts", "export const users = [];\n"),
     ]);
     expect(
@@ -193,7 +194,22 @@ fn a_folder_is_not_one_whose_name_only_starts_or_ends_the_same() {
             ("Call `authz::grant_role()`.", "found authz::grant_role()"),
             ("Call `auth::grant_role()`.", "unsure auth::grant_role()"),
             ("Edit `./openapi/users`.", "found ./openapi/users"),
+            ("Edit `api/plans`.", "found api/plans"),
             ("Edit `./api/users`.", ""),
         ],
+    );
+}
+
+#[test]
+fn a_field_is_no_file_and_a_module_may_export_all_of_another() {
+    let project = Project::with(&[
+        ("src/Worker.cs", "class Worker {\n    private CancellationTokenSource cts;\n}\n"),
+        ("src/config.js", "module.exports = require('./config.json');\n"),
+        ("src/config.json", r#"{"retryLimit": 3}"#),
+        ("src/other.js", "export const retryLimit = 5;\n"),
+    ]);
+    expect_nothing_missing(
+        &project.sources,
+        &["Change `Worker.cts` to a nullable field.", "Use `src.config.retryLimit`."],
     );
 }
