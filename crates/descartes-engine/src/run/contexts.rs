@@ -60,17 +60,18 @@ impl NamedContext {
     }
 }
 
-/// The contexts that callers have added to a run, in order, but for the first `skip`.
+/// The contexts that callers have added to a run since position `start`, and where its log ends.
 pub(super) fn added_contexts(
     store: &Store,
     run: &RunId,
-    skip: usize,
-) -> Result<Vec<NamedContext>, Error> {
+    start: u32,
+) -> Result<(Vec<NamedContext>, u32), Error> {
     let context = |entry| match Input::from_entry(entry) {
         Some(Input::Context { name, text }) => Ok(NamedContext { name, text }),
         _ => Err(Error::CannotResume(run.clone())),
     };
-    store.entries_tagged(run, Input::CONTEXT, skip)?.into_iter().map(context).collect()
+    let (entries, end) = store.entries_tagged(run, Input::CONTEXT, start)?;
+    Ok((entries.into_iter().map(context).collect::<Result<_, _>>()?, end))
 }
 
 fn too_large(index: usize) -> Error {

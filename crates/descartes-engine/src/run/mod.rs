@@ -154,7 +154,7 @@ impl Run {
             }
             // Citations are looked up only once all of this is stored, so the replies can cite these.
             if !contexts.is_empty() {
-                let known = added_contexts(store, &draft.run.id, 0)?;
+                let (known, _) = added_contexts(store, &draft.run.id, 0)?;
                 for NamedContext { name, text } in NamedContext::new_among(contexts, known)? {
                     draft.note(Input::Context { name, text });
                 }

@@ -12,8 +12,8 @@ use crate::{Error, RunId};
 pub(crate) struct RunSources {
     run: Option<RunId>,
     first: Sources,
-    /// The evidence as each added context left it.
-    later: Mutex<Vec<Sources>>,
+    /// The evidence as each added context left it, and how far the log has been read for those.
+    later: Mutex<(Vec<Sources>, u32)>,
 }
 
 impl RunSources {
@@ -42,9 +42,11 @@ impl RunSources {
     }
 
     fn later(&self, store: &Store) -> Result<Vec<Sources>, Error> {
-        let mut later = self.later.lock();
+        let (later, read) = &mut *self.later.lock();
         if let Some(run) = &self.run {
-            for added in added_contexts(store, run, later.len())? {
+            let contexts;
+            (contexts, *read) = added_contexts(store, run, *read)?;
+            for added in contexts {
                 let before = later.last().unwrap_or(&self.first).clone();
                 later.push(before.with_named_context(&added.name, added.text));
             }

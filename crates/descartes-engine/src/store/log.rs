@@ -132,26 +132,30 @@ impl Store {
         })
     }
 
-    /// The entries of the run's log that have a text and the JSON key `tag`, but for the first `skip`.
+    /// The entries from position `start` on that have a text and the JSON key `tag`, and the length
+    /// of the log.
     pub(crate) fn entries_tagged(
         &self,
         run: &RunId,
         tag: &str,
-        skip: usize,
-    ) -> Result<Vec<Entry>, StoreError> {
+        start: u32,
+    ) -> Result<(Vec<Entry>, u32), StoreError> {
         self.read(|db| {
             let mut query = db.prepare_cached(
                 "SELECT json, text FROM inputs
-                 WHERE run = ? AND text NOT NULL
+                 WHERE run = ? AND position >= ? AND text NOT NULL
                    AND CASE WHEN json_valid(json) THEN json -> ? NOT NULL END
                  ORDER BY position",
             )?;
-            let rows = query.query_map((run.as_str(), tag), |row| row.try_into())?;
+            let rows = query.query_map((run.as_str(), start, tag), |row| row.try_into())?;
             let entry = |row: rusqlite::Result<(String, i64)>| {
                 let (json, text) = row?;
                 Ok(Entry { json, text: Some(texts::get(db, text)?) })
             };
-            rows.skip(skip).map(entry).collect()
+            let mut length =
+                db.prepare_cached("SELECT ifnull(max(position) + 1, 0) FROM inputs WHERE run = ?")?;
+            let length = length.query_row([run.as_str()], |row| row.get(0))?;
+            Ok((rows.map(entry).collect::<Result<_, Fault>>()?, length))
         })
     }
 
