@@ -12,6 +12,7 @@ mod history;
 mod memory;
 mod model;
 mod one_verdict;
+mod record;
 mod released_store;
 mod results;
 mod settings;
